@@ -1,0 +1,62 @@
+// Bundles the product into dist/.
+import { existsSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+const shared = { absWorkingDir: root, bundle: true, outdir: "dist", logLevel: "warning" };
+const forNode = {
+  ...shared,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  // The last two carry native programs, which can't be bundled.
+  external: ["vscode", "esbuild", "node-llama-cpp"],
+};
+
+/** Split into chunks, so that a command loads only what it uses. */
+const programs = {
+  ...forNode,
+  entryPoints: {
+    cli: "server/cli/main.ts",
+    library: "server/library/index.ts",
+    "language-server": "server/lsp/main.ts",
+    "run-process": "server/runner/process/main.ts",
+    "debug-process": "server/dap/main.ts",
+    "sandbox-worker": "server/runner/sandbox/worker.ts",
+  },
+  format: "esm",
+  splitting: true,
+  banner: {
+    js: `import { createRequire as requireFrom } from "node:module";
+const require = requireFrom(import.meta.url);`,
+  },
+};
+
+const extension = {
+  ...forNode,
+  entryPoints: { extension: "client/extension.ts" },
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  define: { "import.meta.url": "moduleUrl" },
+  banner: { js: `const moduleUrl = require("node:url").pathToFileURL(__filename).href;` },
+};
+
+const pages = {
+  ...shared,
+  entryPoints: { view: "webview/main.ts", report: "webview/report/main.ts" },
+  format: "iife",
+  target: "es2022",
+  minify: true,
+};
+
+rmSync(new URL("../dist", import.meta.url), { recursive: true, force: true });
+await Promise.all(
+  [programs, extension, pages].map((bundle) => {
+    const present = Object.entries(bundle.entryPoints).filter(([, path]) =>
+      existsSync(`${root}/${path}`),
+    );
+    return build({ ...bundle, entryPoints: Object.fromEntries(present) });
+  }),
+);
