@@ -1,0 +1,52 @@
+import type { DropReason, ThoughtDropped } from "./events.js";
+import type { Graph } from "./graph.js";
+import type { SiteId } from "./sites.js";
+import { count, excerpt, ordinal, showScore } from "./text.js";
+import { showValue } from "./values.js";
+
+/** "line 23", or "line 5 of trees.tot" outside the file that runs. */
+export function describeSite(graph: Graph, id: SiteId): string {
+  const place = graph.sites.get(id)?.place;
+  if (!place) return "an unknown line";
+  const line = `line ${place.start.line}`;
+  return place.file === graph.header?.file ? line : `${line} of ${fileName(place.file)}`;
+}
+
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).at(-1) ?? path;
+}
+
+/** "dropped at line 23: ranked 7th of 14, 5 kept; cut-off 3, its score 2" */
+export function explainDrop(graph: Graph, { site, reason }: ThoughtDropped): string {
+  return `dropped at ${describeSite(graph, site)}: ${explainReason(graph, reason)}`;
+}
+
+function explainReason(graph: Graph, reason: DropReason): string {
+  switch (reason.kind) {
+    case "rank":
+      return explainRank(reason);
+    case "condition":
+      return `${reason.condition} is false for it`;
+    case "duplicate": {
+      const first = graph.thoughts.get(reason.of)?.value ?? null;
+      return `the same as an earlier thought, ${excerpt(showValue(first), 40)}`;
+    }
+    case "outvoted":
+      return reason.votes === reason.winnerVotes
+        ? `tied at ${count(reason.votes, "vote")} of ${reason.of}, and ties go to the earlier`
+        : `${count(reason.votes, "vote")} of ${reason.of}, against ${reason.winnerVotes}`;
+    case "error":
+      return `it could not be tested: ${reason.error}`;
+    case "person":
+      return reason.replacedBy ? "a person edited it" : "a person dropped it";
+  }
+}
+
+function explainRank({ rank, of, kept, by, score, cutoff }: DropReason & { kind: "rank" }): string {
+  const own = score === null ? "it has no score" : `its score ${showScore(score)}`;
+  if (by === "chance") return `not drawn: ${kept} of ${of} kept by chance; ${own}`;
+  const ranking = `ranked ${ordinal(rank)} of ${of}, ${kept} kept`;
+  if (cutoff === null) return `${ranking}; ${own}`;
+  const tie = cutoff === score ? " (ties go to the earlier)" : "";
+  return `${ranking}; cut-off ${showScore(cutoff)}, ${own}${tie}`;
+}

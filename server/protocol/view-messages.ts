@@ -1,0 +1,34 @@
+// Between the graph view and whatever hosts it. An exported page has no host: it finds its
+// events in the element named here.
+import type { RunEvent, ThoughtId } from "./events.js";
+import type { Plan } from "./plan.js";
+import type { Place, SiteId } from "./sites.js";
+import type { Steering } from "./steering.js";
+
+export const EMBEDDED_DATA_ID = "thicket-data";
+
+export type ToView =
+  /** A `run` event among them starts the picture afresh. */
+  | { type: "events"; events: RunEvent[] }
+  /** Shown while there is no run, and on request after one. */
+  | { type: "plan"; plan: Plan }
+  | { type: "select"; thought: ThoughtId }
+  /** The source's cursor is in this stage, or in none. */
+  | { type: "cursor"; site: SiteId | null }
+  /** Marks what is new, gone or rescored against an earlier run; null stops comparing. */
+  | { type: "compare"; events: RunEvent[] | null }
+  /** The debugger is paused on a thought; stepping back shows the run as it was `at` a time. */
+  | { type: "paused"; thought?: ThoughtId; site: SiteId; at?: number }
+  | { type: "resumed" };
+
+export type FromView =
+  /** Sent on every load, so that the host can send the run again. `run` is the last one's id. */
+  | { type: "ready"; file?: string; run?: string }
+  | { type: "selected"; thought: ThoughtId | null }
+  | { type: "reveal"; site: SiteId; place: Place }
+  | { type: "steer"; steering: Steering }
+  | { type: "run" }
+  | { type: "stop" }
+  /** `data` is the SVG's text or the PNG in base64. The host writes the page itself. */
+  | { type: "export"; format: "svg" | "png"; data: string }
+  | { type: "export"; format: "html" };
