@@ -1,0 +1,59 @@
+// The engine's side of debugging. It offers points to stop at; a debugger decides the rest.
+import type { ModelRequest } from "../protocol/calls.js";
+import type { ThoughtId } from "../protocol/events.js";
+import type { Budget } from "../protocol/report.js";
+import type { Place, Site } from "../protocol/sites.js";
+import type { Steering } from "../protocol/steering.js";
+import type { Json } from "../protocol/values.js";
+
+export interface Debugger {
+  attach(controls: Controls): void;
+  /** The evaluation that reached the point goes on when this resolves. Others are not held. */
+  reach(point: StopPoint): Promise<void>;
+}
+
+export interface Controls {
+  /** While held, replies are saved but not handed on, and no time counts against a limit. */
+  hold(): void;
+  release(): void;
+  budgetLeft(): Budget;
+  /** The changes that the run started with, and those made since. */
+  steering(): Steering[];
+}
+
+export interface StopPoint {
+  /** Before a stage handles a thought, before a prompt is sent, or after a drop or a failure. */
+  kind: "stage" | "prompt" | "dropped" | "failed";
+  /** The stage, or the prompt's declaration. */
+  site: Site;
+  /** Absent where a stage handles all its thoughts together. */
+  thought?: ThoughtId;
+  /** Of two points, the one that compares lower item by item is earlier in pipeline order. */
+  order: number[];
+  /** Innermost first. */
+  frames: Frame[];
+  /** The prompt about to be sent. */
+  request?: ModelRequest;
+  /** Why the thought was dropped or failed. */
+  reason?: string;
+  /** Present where the stage is about to handle one thought. Recorded as a person's change. */
+  set?(name: "it" | "score", value: Json): void;
+}
+
+export interface Frame {
+  /** "score", "search, depth 2", "repeat, turn 3", "main". */
+  name: string;
+  place: Place;
+  /** Innermost first: `it`, `them`, `score` and `path`, then local and the file's own names. */
+  variables(): Promise<Variable[]>;
+  /** Never waits for work or starts any: it rejects on a prompt, a tool or an unfinished name. */
+  evaluate(expression: string): Promise<Json>;
+}
+
+export interface Variable {
+  name: string;
+  group: "thought" | "local" | "file";
+  /** Absent where it has none to show, and then `note` says why: "still running". */
+  value?: Json;
+  note?: string;
+}

@@ -1,0 +1,33 @@
+import type { Place } from "../protocol/sites.js";
+
+/** Fails one thought or one judgement, and `try` can catch it. */
+export class LocalFailure extends Error {
+  constructor(
+    message: string,
+    /** Lets a run's health report name the cure. */
+    readonly kind: "cut-off" | "unfit" | "budget" | "other" = "other",
+    public place?: Place,
+  ) {
+    super(message);
+  }
+}
+
+/** Ends the run at once: a wrong key, an unknown model, spent credit. Says what to do. */
+export class FatalError extends Error {
+  constructor(
+    message: string,
+    readonly place?: Place,
+  ) {
+    super(message);
+  }
+}
+
+/** The run was asked for wrongly, so it never starts: a missing input, an unknown param. */
+export class UsageError extends Error {
+  constructor(
+    message: string,
+    readonly place?: Place,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,32 @@
+// The engine does no I/O: all that it needs from outside comes through its host.
+import type { ForeignFunction, Module } from "../language/program.js";
+import type { Reply } from "../protocol/calls.js";
+import type { CallKey, EffectOutcome, RunEvent } from "../protocol/events.js";
+import type { Json } from "../protocol/values.js";
+import type { Debugger } from "./debugger.js";
+import type { Model } from "./model.js";
+
+export interface Host {
+  /** Called in order. A reply's event comes before anything is made from it. */
+  emit(event: RunEvent): void;
+  /** The model of a `model` declaration's id, or with none the run's. May throw `FatalError`. */
+  model(id: string | undefined): Promise<Model>;
+  /** A reply that an earlier run paid for. */
+  recall(key: CallKey): Reply | undefined;
+  /** Calls a pure function. Its arguments are frozen, and its result is checked to be JSON. */
+  callFunction(target: ForeignFunction, args: Json[]): unknown;
+  /** What an effect gave before this run was resumed or forked. */
+  recallEffect(key: CallKey): EffectOutcome | undefined;
+  callTool(target: ForeignFunction, args: Json[], call: EffectCall): Promise<unknown>;
+  runJs(code: string, seconds: number, call: EffectCall): Promise<unknown>;
+  /** Undefined where nobody is there to answer: the run then ends as `waiting`. */
+  ask(question: string, call: EffectCall): Promise<string | undefined>;
+  /** `file(path)`, relative to the module that calls it. */
+  readFile(path: string, from: Module): Promise<string>;
+  debugger?: Debugger;
+}
+
+export interface EffectCall {
+  key: CallKey;
+  signal: AbortSignal;
+}

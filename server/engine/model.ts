@@ -1,0 +1,32 @@
+// What the engine needs of a language model.
+import type { ModelRequest, Reply } from "../protocol/calls.js";
+import type { Notice } from "../protocol/events.js";
+import type { JsonRecord } from "../protocol/values.js";
+
+export interface Model {
+  /** Goes into every sample's key, so it names the server too where the name alone does not. */
+  readonly id: string;
+  /** The most that one sample can cost. `usd` is null where the price is unknown. */
+  worstCase(request: ModelRequest): { tokens: number; usd: number | null };
+  /**
+   * One promise for each seed, settled as soon as that sample is. It rejects with a `FatalError`
+   * to end the run; any other error fails that sample alone.
+   */
+  sample(batch: Batch): Promise<Reply>[];
+}
+
+/** Samples of one request, which may travel together. They are told apart by position. */
+export interface Batch {
+  request: ModelRequest;
+  /** A whole number below 2^31 for each sample. */
+  seeds: number[];
+  /** The JSON Schema of the prompt's type, whether or not the request holds the reply to it. */
+  expects: JsonRecord;
+  signal: AbortSignal;
+  /** Called for every request that goes over the wire, retries too. */
+  onSent(samples: number[]): void;
+  onText(sample: number, text: string): void;
+  onNotice(notice: Omit<Notice, "type" | "at">): void;
+  /** For what the user should still know after the run, such as a prompt silently cut. */
+  onWarning(code: string, message: string): void;
+}

@@ -1,0 +1,23 @@
+import type { Budget } from "../protocol/report.js";
+import type { Steering } from "../protocol/steering.js";
+import type { JsonRecord } from "../protocol/values.js";
+
+export interface EngineOptions {
+  /** The topology or prompt to run, `main` by default. Its arguments are taken from `inputs`. */
+  entry?: string;
+  /** Runs this in place of an entry. It sees the file's names and those given here. */
+  expression?: { text: string; names: JsonRecord };
+  inputs?: JsonRecord;
+  params?: JsonRecord;
+  seed?: number;
+  /** Caps that hold beside the file's own: the lower of each pair counts. */
+  budget?: Partial<Budget>;
+  steering?: Steering[];
+  /** Stop drawing samples once no further reply could change what is chosen. */
+  thrifty?: boolean;
+  /** Only replies from earlier runs: a call that would need a request ends the run. */
+  offline?: boolean;
+  /** How long a tool may take. */
+  toolSeconds?: number;
+  signal?: AbortSignal;
+}

@@ -1,0 +1,59 @@
+// A checked program: what the engine runs and the editor's features read.
+import type { Place, Site } from "../protocol/sites.js";
+import type * as Ast from "./ast.js";
+import type { Type } from "./types.js";
+
+export interface Diagnostic {
+  place: Place;
+  severity: "error" | "warning" | "hint";
+  code: string;
+  message: string;
+}
+
+export interface Module {
+  path: string;
+  /** With no BOM, and with its line ends as they came. */
+  text: string;
+  syntax: Ast.SourceFile;
+  /** The values that it declares or imports, by their local names. Built-ins are not listed. */
+  scope: Map<string, Definition>;
+  placeOf(span: Ast.Span): Place;
+}
+
+export type Definition = Declared | ForeignFunction;
+
+export interface Declared {
+  kind: "declared";
+  declaration: Exclude<Ast.NamedDeclaration, Ast.TypeDeclaration>;
+  module: Module;
+}
+
+/** A function from a TypeScript or JavaScript file. */
+export interface ForeignFunction {
+  kind: "foreign";
+  path: string;
+  /** The name that it is exported under. */
+  name: string;
+  isTool: boolean;
+}
+
+export interface Program {
+  main: Module;
+  /** Every .tot and .got file, by path. */
+  modules: Map<string, Module>;
+  diagnostics: Diagnostic[];
+  /** Every pipe, call, topology and prompt has one. */
+  sites: Map<Ast.Node, Site>;
+  /** The type of every input, param, parameter and prompt's reply, written or inferred. */
+  declaredTypes: Map<Ast.Node, Type>;
+  /** The `if`s and blocks that by their syntax give a list of thoughts, not one. */
+  listShaped: Set<Ast.IfExpression | Ast.Block>;
+}
+
+/** How the checker reaches other files. It does no I/O of its own. */
+export interface Files {
+  /** The path that `use … from "specifier"` means in a file, `std/…` included. */
+  resolve(specifier: string, from: string): string;
+  /** Undefined where there is no such file. */
+  read(path: string): string | undefined;
+}
