@@ -23,6 +23,28 @@ export const NUMBER: Type = { kind: "number" };
 export const INT: Type = { kind: "int" };
 export const BOOL: Type = { kind: "bool" };
 export const ANY: Type = { kind: "any" };
+export const NULL: Type = { kind: "literal", value: null };
+
+export function listOf(item: Type): Type {
+  return { kind: "list", item };
+}
+
+export function mapOf(value: Type): Type {
+  return { kind: "map", value };
+}
+
+export function either(...members: Type[]): Type {
+  return { kind: "union", members };
+}
+
+export function oneOf(...values: string[]): Type {
+  return either(...values.map((value): Type => ({ kind: "literal", value })));
+}
+
+export function recordOf(types: Record<string, Type>): Type {
+  const fields = Object.entries(types).map(([name, type]) => ({ name, type, isOptional: false }));
+  return { kind: "record", fields };
+}
 
 /** A type as it is written in the language. */
 export function showType(type: Type): string {
@@ -47,33 +69,6 @@ function showField({ name, type, isOptional }: RecordField): string {
 }
 
 export function fits(value: Json, type: Type): boolean {
-  return mismatch(value, type) === undefined;
-}
-
-/** Says where and how a value differs from a type, if it does. Records may have extra fields. */
-export function mismatch(value: Json, type: Type, path = ""): string | undefined {
-  if (type.kind === "list" && Array.isArray(value)) {
-    return firstOf(value.entries(), ([at, item]) => mismatch(item, type.item, `${path}[${at}]`));
-  }
-  if (type.kind === "map" && isRecord(value)) {
-    const entries = Object.entries(value);
-    return firstOf(entries, ([key, item]) => mismatch(item, type.value, `${path}.${key}`));
-  }
-  if (type.kind === "record" && isRecord(value)) {
-    return firstOf(type.fields, (field) => fieldMismatch(value, field, path));
-  }
-  if (fitsWhole(value, type)) return undefined;
-  return `expected ${showType(type)}${at(path)}, but found ${excerpt(JSON.stringify(value), 40)}`;
-}
-
-function fieldMismatch(record: JsonRecord, field: RecordField, path: string): string | undefined {
-  const value = Object.hasOwn(record, field.name) ? record[field.name] : undefined;
-  if (field.isOptional && (value === undefined || value === null)) return undefined;
-  if (value === undefined) return `the field "${field.name}" is missing${at(path)}`;
-  return mismatch(value, field.type, `${path}.${field.name}`);
-}
-
-function fitsWhole(value: Json, type: Type): boolean {
   switch (type.kind) {
     case "any":
       return true;
@@ -91,9 +86,40 @@ function fitsWhole(value: Json, type: Type): boolean {
       return value === type.value;
     case "union":
       return type.members.some((member) => fits(value, member));
-    default:
-      return false;
+    case "list":
+      return Array.isArray(value) && allFit(value, type.item);
+    case "map":
+      return isRecord(value) && (type.value === ANY || allFit(Object.values(value), type.value));
+    case "record":
+      return isRecord(value) && type.fields.every((field) => !fieldMismatch(value, field, ""));
   }
+}
+
+function allFit(values: Json[], type: Type): boolean {
+  return type.kind === "any" || values.every((value) => fits(value, type));
+}
+
+/** Says where and how a value differs from a type, if it does. Records may have extra fields. */
+export function mismatch(value: Json, type: Type, path = ""): string | undefined {
+  if (type.kind === "list" && Array.isArray(value)) {
+    return firstOf(value.entries(), ([at, item]) => mismatch(item, type.item, `${path}[${at}]`));
+  }
+  if (type.kind === "map" && isRecord(value)) {
+    const entries = Object.entries(value);
+    return firstOf(entries, ([key, item]) => mismatch(item, type.value, `${path}.${key}`));
+  }
+  if (type.kind === "record" && isRecord(value)) {
+    return firstOf(type.fields, (field) => fieldMismatch(value, field, path));
+  }
+  if (fits(value, type)) return undefined;
+  return `expected ${showType(type)}${at(path)}, but found ${excerpt(JSON.stringify(value), 40)}`;
+}
+
+function fieldMismatch(record: JsonRecord, field: RecordField, path: string): string | undefined {
+  const value = Object.hasOwn(record, field.name) ? record[field.name] : undefined;
+  if (field.isOptional && (value === undefined || value === null)) return undefined;
+  if (value === undefined) return `the field "${field.name}" is missing${at(path)}`;
+  return mismatch(value, field.type, `${path}.${field.name}`);
 }
 
 function at(path: string): string {

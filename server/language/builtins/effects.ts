@@ -1,0 +1,31 @@
+// The built-ins that the engine carries out itself, so they have no `run`.
+import { ANY, BOOL, either, NULL, recordOf, TEXT } from "../types.js";
+import { anything, defaulting, number, text, type Builtin } from "./row.js";
+
+export const EFFECT_BUILTINS: Record<string, Builtin> = {
+  try: {
+    doc: "Gives `{ ok, value, error }` instead of failing.",
+    parameters: [anything("value")],
+    gives: (value) =>
+      recordOf({
+        ok: BOOL,
+        value: value.kind === "any" ? ANY : either(value, NULL),
+        error: either(TEXT, NULL),
+      }),
+  },
+  ask: {
+    doc: "Has a person answer a question. Other branches go on meanwhile.",
+    parameters: [text("question")],
+    gives: TEXT,
+  },
+  run_js: {
+    doc: "Runs JavaScript in a sandbox with no files or network, and gives its last expression's value.",
+    parameters: [text("code"), defaulting(number("seconds"), 2)],
+    gives: ANY,
+  },
+  file: {
+    doc: "The text of a file, whose path is relative to the file that calls this.",
+    parameters: [text("path")],
+    gives: TEXT,
+  },
+};

@@ -1,0 +1,16 @@
+// The sizes past which a value is refused, so that a slip fails one thought and not the process.
+import { count } from "../protocol/text.js";
+
+export const MAX_LIST_LENGTH = 1_000_000;
+export const MAX_TEXT_LENGTH = 10_000_000;
+export const MAX_JSON_DEPTH = 200;
+
+export function limitList(length: number): void {
+  if (length <= MAX_LIST_LENGTH) return;
+  throw new Error(`A list may hold at most ${count(MAX_LIST_LENGTH, "item")}.`);
+}
+
+export function limitText(length: number): void {
+  if (length <= MAX_TEXT_LENGTH) return;
+  throw new Error(`A text may hold at most ${count(MAX_TEXT_LENGTH, "character")}.`);
+}
