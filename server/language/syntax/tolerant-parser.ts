@@ -1,7 +1,7 @@
 // Error recovery. Chevrotain's own abandons a rule, which loses the line being typed and can
 // report one slip many times. Here no rule fails: a gap stays empty, and strays are passed over.
 import { CstParser, EOF, tokenMatcher } from "chevrotain";
-import type { CstNode, IToken, ParserMethod, TokenType } from "chevrotain";
+import type { CstNode, CstNodeLocation, IToken, ParserMethod, TokenType } from "chevrotain";
 import { excerpt } from "../../protocol/text.js";
 import type { Span } from "../ast.js";
 import type { Lexed } from "./lexer.js";
@@ -53,7 +53,7 @@ export abstract class TolerantParser extends CstParser {
     const options = label === undefined ? undefined : { LABEL: label };
     if (this.RECORDING_PHASE) return void this.SUBRULE(rule, options);
     const first = this.LA(1);
-    const node = this.SUBRULE(rule, options);
+    const node: { location?: CstNodeLocation } = this.SUBRULE(rule, options);
     const endOffset = this.endOfLast();
     node.location = {
       startOffset: this.LA(1) === first ? endOffset : first.startOffset,
