@@ -1,0 +1,112 @@
+// Drives the installed extension in real VS Code, as a person would: by keys and clicks.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { launchBrowser } from "../../support/browser.js";
+import { startCodeServer, windowUrl } from "./code-server.js";
+import { makeWorkspace } from "./workspace.js";
+
+const SCREENSHOTS = "out/screenshots";
+
+/**
+ * Opens a window on a new folder.
+ * - `files`: the folder's contents, path -> text; `open`: the one to show.
+ * - `settings`: user settings; `env`: the editor's environment; `isTrusted`: true by default.
+ */
+export async function openEditor({ files, open, name, ...options } = {}) {
+  const { scratch, folder, remove } = makeWorkspace(files, name);
+  const server = await startCodeServer(scratch, options);
+  let browser;
+  const close = async () => {
+    await browser?.close();
+    await server.stop();
+    remove();
+  };
+  try {
+    browser = await launchBrowser();
+    const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
+    page.setDefaultTimeout(60_000);
+    await page.goto(windowUrl(server.host, folder, open ? { openFile: join(folder, open) } : {}));
+    await page
+      .locator(open ? ".view-line" : ".statusbar")
+      .first()
+      .waitFor();
+    return { ...actionsOn(page), page, folder, settingsFile: server.settingsFile, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function actionsOn(page) {
+  const { keyboard } = page;
+  const quickInput = page.locator(".quick-input-widget");
+  const source = page.locator(".editor-instance .monaco-editor:visible").first();
+
+  /** Chooses the row of a quick pick that holds this text. */
+  async function pick(text) {
+    await quickInput.locator(".monaco-list-row", { hasText: text }).first().click();
+  }
+
+  /** Fills in the input box whose title or prompt holds `label`. */
+  async function answer(label, text) {
+    await quickInput.getByText(label).first().waitFor();
+    await quickInput.locator(".quick-input-box input").fill(text);
+    await keyboard.press("Enter");
+  }
+
+  async function quickOpen(text) {
+    // Keys pressed inside a webview may never reach the workbench.
+    await page.locator(".command-center-center").click();
+    await quickInput.locator(".quick-input-box input").fill(text);
+  }
+
+  /** Runs a command from the palette. */
+  async function command(title) {
+    await quickOpen(`>${title}`);
+    await pick(title);
+  }
+
+  async function goTo(line, column = 1) {
+    await quickOpen(`:${line}:${column}`);
+    await keyboard.press("Enter");
+  }
+
+  /** Rests the mouse on the first `word` of the line that holds `lineText`; gives the hover. */
+  async function hover(lineText, word) {
+    await page.mouse.move(0, 0);
+    const line = source.locator(".view-line", { hasText: lineText }).first();
+    await line.getByText(word).first().hover();
+    const shown = page.locator(".monaco-hover:visible").first();
+    await shown.waitFor();
+    return shown;
+  }
+
+  async function setTheme(kind) {
+    const isDark = (await page.locator(".monaco-workbench.vs-dark").count()) > 0;
+    if (isDark === (kind === "dark")) return;
+    await command("Toggle between Light/Dark Themes");
+    await page.locator(`.monaco-workbench.${kind === "dark" ? "vs-dark" : "vs"}`).waitFor();
+  }
+
+  async function screenshot(name) {
+    mkdirSync(SCREENSHOTS, { recursive: true });
+    await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+  }
+
+  return {
+    pick,
+    answer,
+    command,
+    goTo,
+    hover,
+    setTheme,
+    screenshot,
+    source,
+    /** The graph view's document. */
+    view: page.frameLocator("iframe.webview.ready").frameLocator("#active-frame"),
+    lens: (text) => page.locator(".codelens-decoration a:visible", { hasText: text }),
+    notification: (text) => page.locator(".notification-list-item", { hasText: text }),
+    status: (text) => page.locator(".statusbar-item", { hasText: text }),
+    dialog: page.locator(".monaco-dialog-box"),
+  };
+}
