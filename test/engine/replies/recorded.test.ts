@@ -72,10 +72,10 @@ test("the numbers left after a step of the Game of 24", () => {
   const cases = awkward("game24-step", (left) => ({
     left: left.match(/-?\d+(?:[./]\d+)?/g).map(numberOf),
   }));
-  // Refused: "approx. 2.71" and "1.666...", as items of a list that only spaces divide.
+  // Refused: "approx. 2.71" as an item of a list that only spaces divide.
   expect(tally(record({ left: list(NUMBER) }), cases)).toEqual({
-    ...all(99),
-    refused: 3,
+    ...all(100),
+    refused: 2,
   });
 });
 
