@@ -1,0 +1,110 @@
+// What the checker learns beyond a `Program`: all that an editor asks about a file.
+import type * as Ast from "./ast.js";
+import type { Diagnostic, Module, Program } from "./program.js";
+import { ANY, listOf, type Type } from "./types.js";
+
+export interface Analysis extends Program {
+  main: CheckedModule;
+  modules: Map<string, CheckedModule>;
+  diagnostics: Finding[];
+  /** What every expression gives. */
+  meanings: Map<Ast.Expression, Meaning>;
+  /** The pipes whose callee is a stage: no user's name shadows it. */
+  stages: Set<Ast.PipeExpression>;
+  /** Every file that was asked for, found or not. A change to any calls for a new check. */
+  dependencies: Set<string>;
+}
+
+export interface CheckedModule extends Module {
+  /** The values and the types that it declares or imports, by their local names. */
+  names: Map<string, Binding>;
+  types: Map<string, Binding>;
+  /** Every mention of a name, its declaration included, in no particular order. */
+  references: Reference[];
+  /** The stretches of text in which local names hold. See `namesAt`. */
+  regions: { span: Ast.Span; scope: Scope }[];
+}
+
+export interface Finding extends Diagnostic {
+  span: Ast.Span;
+  fixes: Fix[];
+}
+
+/** Edits to the finding's own file, or a new path for it. */
+export type Fix = { title: string; edits: Edit[] } | { title: string; renameTo: string };
+
+export interface Edit {
+  span: Ast.Span;
+  text: string;
+}
+
+export type BindingKind =
+  | Ast.NamedDeclaration["kind"]
+  | "function"
+  | "tool"
+  /** Of a prompt, a topology or a stub. */
+  | "parameter"
+  /** A `let`, a block's name or a comprehension's. */
+  | "local"
+  /** Given by its place: `it`, `them`, a stub's `sample`, an `expect`'s `result`. */
+  | "implicit"
+  | "builtin"
+  | "stage"
+  /** Imported from where it could not be found. */
+  | "unknown";
+
+/** One named thing. All mentions of it within one analysis share the object. */
+export interface Binding {
+  kind: BindingKind;
+  name: string;
+  /** Where its name is declared, which for a function or tool is in a .ts or .js file. */
+  at?: { path: string; span: Ast.Span };
+  declaration?: Ast.NamedDeclaration | Ast.Parameter;
+  /** The file of a top-level declaration. */
+  module?: CheckedModule;
+  /** For `use { a as b }`, `b` has a binding of its own, and this is `a`'s. */
+  aliasOf?: Binding;
+  /** The comment above it, or a built-in's description. */
+  doc?: string;
+  /** A function's or tool's parameters, where its source shows them. */
+  parameterNames?: string[];
+  /** What the name reads as; for a prompt or a topology, what calling it gives. */
+  meaning?: Meaning;
+}
+
+export interface Reference {
+  span: Ast.Span;
+  binding: Binding;
+  isDeclaration: boolean;
+}
+
+/**
+ * - `value`: a plain value, not yet a thought;
+ * - `one`, `many`: thoughts, which read as one value or as a list of values;
+ * - `unknown`: whatever a caller passes, or what follows an error;
+ * - `callable`: a prompt, function, topology or block, to be called or passed on.
+ */
+export type Shape = "value" | "one" | "many" | "unknown" | "callable";
+
+export interface Meaning {
+  shape: Shape;
+  /** The value's type, or each thought's. See `typeOfReading`. */
+  type: Type;
+  /** Set where it is certain that none of the thoughts has a score. */
+  isUnscored?: boolean;
+  /** What a `callable` is, where that is known. */
+  callee?: Binding;
+}
+
+export interface Scope {
+  parent?: Scope;
+  bindings: Binding[];
+  /** A block does not inherit `it` and its like. */
+  isBlock?: true;
+}
+
+/** The type of an expression that is used as a value. */
+export function typeOfReading({ shape, type }: Meaning): Type {
+  if (shape === "many") return listOf(type);
+  return shape === "value" || shape === "one" ? type : ANY;
+}

@@ -1,0 +1,130 @@
+// What the passes share while they check one program.
+import type { Analysis, Binding, CheckedModule, Finding, Fix } from "../analysis.js";
+import type * as Ast from "../ast.js";
+import type { Module } from "../program.js";
+import { MESSAGES, type Code, type Details } from "./messages.js";
+
+/** What the passes fill in. */
+export type Results = Omit<Analysis, "main" | "sites">;
+
+export function findingAt<C extends Code>(
+  module: Module,
+  { start, end }: Ast.Span,
+  code: C,
+  ...details: Details<C>
+): Finding {
+  const { severity, message } = MESSAGES[code];
+  const write = message as (...details: Details<C>) => string;
+  const span = { start, end };
+  return {
+    place: module.placeOf(span),
+    span,
+    severity,
+    code,
+    message: write(...details),
+    fixes: [],
+  };
+}
+
+/** Checks one file. */
+export class FileChecker {
+  /** Its top-level declarations, duplicates included. */
+  readonly declared: Binding[] = [];
+  /** Unknown names that an error elsewhere already accounts for. */
+  readonly excused = new Set<string>();
+  /** The local and top-level names that something in this file reads. */
+  readonly used = new Set<Binding>();
+  /** The names that draw a hint if nothing does, each with the place for it. */
+  readonly shouldBeUsed = new Map<Binding, Ast.Span>();
+  /** The stretches of text around syntax errors. Nothing more is reported in them. */
+  readonly broken: Ast.Span[] = [];
+
+  constructor(
+    readonly module: CheckedModule,
+    readonly program: ProgramChecker,
+  ) {}
+
+  /** Gives the finding's list of fixes, to be added to. */
+  report<C extends Code>(span: Ast.Span, code: C, ...details: Details<C>): Fix[] {
+    const finding = findingAt(this.module, span, code, ...details);
+    const isRelevant = finding.severity === "error" || this.module.path === this.program.mainPath;
+    if (isRelevant && !this.program.isRevisiting && !this.isBroken(span)) {
+      this.program.results.diagnostics.push(finding);
+    }
+    return finding.fixes;
+  }
+
+  isBroken({ start }: Ast.Span): boolean {
+    return this.broken.some((span) => span.start <= start && start < span.end);
+  }
+
+  /** Whether an error that is already reported may have swallowed a name's declaration. */
+  mayHaveLost(name: string): boolean {
+    if (this.excused.has(name)) return true;
+    const { text } = this.module;
+    return this.broken.some(({ start, end }) =>
+      text
+        .slice(start, end)
+        .split(/[^\p{L}\p{N}_]+/u)
+        .includes(name),
+    );
+  }
+
+  refer(span: Ast.Span, binding: Binding): void {
+    this.used.add(binding);
+    this.mention(span, binding, false);
+  }
+
+  mention(span: Ast.Span, binding: Binding, isDeclaration: boolean): void {
+    if (!this.program.isRevisiting) this.module.references.push({ span, binding, isDeclaration });
+  }
+
+  /** A binding for a name that this file declares. */
+  declare(kind: Binding["kind"], name: Ast.Identifier, rest?: Partial<Binding>): Binding {
+    const binding = { kind, name: name.text, at: { path: this.module.path, span: name }, ...rest };
+    if (name.text !== "") this.mention(name, binding, true);
+    return binding;
+  }
+
+  expectUse(binding: Binding, span: Ast.Span): void {
+    const isDeliberate = binding.name.startsWith("_");
+    if (!isDeliberate && !this.program.isRevisiting) this.shouldBeUsed.set(binding, span);
+  }
+}
+
+export class ProgramChecker {
+  readonly results: Results = {
+    modules: new Map(),
+    diagnostics: [],
+    declaredTypes: new Map(),
+    listShaped: new Set(),
+    meanings: new Map(),
+    stages: new Set(),
+    dependencies: new Set(),
+  };
+  readonly files = new Map<CheckedModule, FileChecker>();
+  /** The declarations that are being checked, outermost first: meeting one again is a cycle. */
+  readonly pending = new Set<Binding>();
+  /** The topologies that called one whose shape was not yet known. */
+  readonly recursive = new Set<Binding>();
+  /** Set while those are gone over again, when all that they have to report is already known. */
+  isRevisiting = false;
+  /** How many arguments each imported function needs. */
+  readonly required = new Map<Binding, number>();
+  /** For a topology's parameter that is called: the most arguments that it is called with. */
+  readonly offered = new Map<Ast.Node, number>();
+
+  constructor(readonly mainPath: string) {}
+
+  /** The checker of the file that declares a top-level name. */
+  homeOf({ module }: Binding): FileChecker | undefined {
+    return module && this.files.get(module);
+  }
+}
+
+/** Offers to put a near name in a misspelt one's place. */
+export function offerName(fixes: Fix[], span: Ast.Span, near: string | undefined): void {
+  if (near === undefined) return;
+  const edits = [{ span: { start: span.start, end: span.end }, text: near }];
+  fixes.push({ title: `Change to ${near}`, edits });
+}

@@ -1,0 +1,159 @@
+// Every diagnostic that the checker can give, under its code. The parser's have their own.
+import { count } from "../../protocol/text.js";
+import type { Diagnostic } from "../program.js";
+
+function rule<Details extends unknown[]>(
+  severity: Diagnostic["severity"],
+  message: (...details: Details) => string,
+) {
+  return { severity, message };
+}
+
+function error<Details extends unknown[]>(message: (...details: Details) => string) {
+  return rule("error", message);
+}
+
+function warning<Details extends unknown[]>(message: (...details: Details) => string) {
+  return rule("warning", message);
+}
+
+function didYouMean(near: string | undefined, otherwise = ""): string {
+  return near === undefined ? otherwise : ` Did you mean "${near}"?`;
+}
+
+function choices(known: string[]): string {
+  return known.length === 0 || known.length > 12 ? "" : ` It has: ${known.join(", ")}.`;
+}
+
+export const MESSAGES = {
+  // Files
+  "unknown-file": error((specifier: string) =>
+    specifier.startsWith("std/")
+      ? `There is no standard module "${specifier}".`
+      : `Cannot find the file "${specifier}".`,
+  ),
+  "unsupported-import": error(
+    (specifier: string) =>
+      `Cannot import "${specifier}": name a .tot, .got, .ts or .js file, or a "std/…" module.`,
+  ),
+  "broken-import": error(
+    (specifier: string, problem: string) => `"${specifier}" has a syntax error: ${problem}`,
+  ),
+  "unknown-export": error(
+    (name: string, specifier: string, near?: string) =>
+      `"${specifier}" does not export "${name}".${didYouMean(near)}`,
+  ),
+  "not-a-function": error(
+    (name: string) => `"${name}" is not a function, and only functions can be imported from code.`,
+  ),
+  "merge-in-tree": warning(
+    (stage: string) =>
+      `"${stage}" merges thoughts, which makes a graph. Rename the file from .tot to .got.`,
+  ),
+
+  // Names
+  "unknown-name": error(
+    (name: string, near?: string) => `Unknown name "${name}".${didYouMean(near)}`,
+  ),
+  "unknown-stage": error(
+    (name: string, near?: string) => `There is no stage or topology "${name}".${didYouMean(near)}`,
+  ),
+  "unknown-type": error(
+    (name: string, near?: string) => `Unknown type "${name}".${didYouMean(near)}`,
+  ),
+  "unknown-field": error(
+    (name: string, type: string, near?: string) =>
+      `There is no field "${name}" in ${type}.${didYouMean(near)}`,
+  ),
+  "unknown-option": error(
+    (name: string, owner: string, known: string[], near?: string) =>
+      `A ${owner} has no option "${name}".${didYouMean(near, choices(known))}`,
+  ),
+  "misplaced-name": error((name: string, why: string) => `"${name}" has no meaning here: ${why}.`),
+  "duplicate-name": error((name: string) => `"${name}" is already declared.`),
+  "duplicate-field": error((name: string) => `"${name}" is given twice.`),
+  "duplicate-budget": error(() => "A file has only one budget."),
+  "circular-definition": error((name: string) => `"${name}" is defined in terms of itself.`),
+  "unused-name": rule("hint", (name: string) => `"${name}" is never used.`),
+
+  // Calls
+  "not-callable": error((name: string, what: string) => `Cannot call ${name}: it is ${what}.`),
+  "not-called": error(
+    (what: string, use: string) => `A value is needed here, but this is ${what}. ${use}`,
+  ),
+  "stage-without-pipe": error(
+    (name: string) => `"${name}" is a stage, so it goes after a "|": thoughts | ${name}(…).`,
+  ),
+  "missing-argument": error(
+    (callee: string, names: string[]) =>
+      `"${callee}" needs ${names.length === 1 ? "the argument" : "the arguments"} ` +
+      `${names.map((name) => `"${name}"`).join(", ")}.`,
+  ),
+  "extra-argument": error(
+    (callee: string, takes: number, given: number) =>
+      `"${callee}" takes ${count(takes, "argument")}, but is given ${given}.`,
+  ),
+  "unknown-argument": error(
+    (name: string, callee: string, known: string[], near?: string) =>
+      `"${callee}" has no argument "${name}".${didYouMean(near, choices(known))}`,
+  ),
+  "misplaced-argument": error(() => "Arguments without a name go before those with one."),
+  "unfit-callable": error(
+    (callee: string, passed: string, offered: number, needed: number) =>
+      `"${callee}" calls this with ${count(offered, "argument")}, but "${passed}" needs ${needed}.`,
+  ),
+  "effect-in-constant": error(
+    (what: string, where: string) =>
+      `${where} is worked out before the run starts, so it cannot use ${what}.`,
+  ),
+
+  // Pipelines
+  "missing-block": error((stage: string) => `"${stage}" needs a block: ${stage} { x => … }.`),
+  "unexpected-block": error((stage: string) => `"${stage}" takes no block.`),
+  "extra-block-name": error((why: string) => `Nothing is given to this name: ${why}.`),
+  "missing-input": error((why: string) => `This pipeline has nothing to start from: ${why}.`),
+  "missing-bound": error(
+    (stage: string, bound: string) => `"${stage}" needs ${bound}, so that it is sure to end.`,
+  ),
+  unscored: warning(
+    (chooser: string) =>
+      `${chooser} chooses by score, but nothing has scored these thoughts, so it takes the ` +
+      'first ones. Add "score" or "vote" before it.',
+  ),
+  "over-budget": warning(
+    (calls: number, budget: number, isDefault: boolean) =>
+      `This may make up to ${count(calls, "call")}, but ` +
+      `${isDefault ? "the default budget" : "the budget"} stops it at ` +
+      `${budget.toLocaleString("en-US")}.`,
+  ),
+
+  // Types
+  "type-mismatch": error(
+    (what: string, wanted: string, found: string, advice = "") =>
+      `${what} should be ${wanted}, but this is ${found}.${advice && ` ${advice}`}`,
+  ),
+  "bad-operands": error(
+    (operator: string, left: string, right: string, advice = "") =>
+      `"${operator}" does not work on ${left} and ${right}.${advice && ` ${advice}`}`,
+  ),
+  "bad-index": error((index: string, target: string) => `Cannot look up ${index} in ${target}.`),
+  "bad-number": error((name: string, range: string) => `"${name}" must be ${range}.`),
+  "never-equal": warning(
+    (value: string, type: string, near?: string) =>
+      `${value} is never one of ${type}.${didYouMean(near)}`,
+  ),
+
+  // Tests
+  "bad-given": error(
+    (name: string, near?: string) => `"${name}" is not an input or a param.${didYouMean(near)}`,
+  ),
+  "bad-stub": error(
+    (name: string, near?: string) =>
+      `"${name}" is not a prompt, a tool or "ask", so it cannot be stubbed.${didYouMean(near)}`,
+  ),
+  "missing-main": error(() => 'A test runs the topology "main", and this file has none.'),
+};
+
+export type Code = keyof typeof MESSAGES;
+
+export type Details<C extends Code> = Parameters<(typeof MESSAGES)[C]["message"]>;

@@ -1,0 +1,201 @@
+// Loads a file and all that it imports, and gives each its top-level names.
+import type { Binding, CheckedModule } from "../analysis.js";
+import type * as Ast from "../ast.js";
+import { positionFinder } from "../lines.js";
+import type { Definition, Files } from "../program.js";
+import { parse } from "../syntax/parse.js";
+import { cachedByText } from "./cache.js";
+import { FileChecker, offerName, type ProgramChecker } from "./context.js";
+import { exportsOf, type Exports } from "./exports.js";
+import { nearName } from "./near-name.js";
+
+const THICKET_FILE = /\.[tg]ot$/i;
+const CODE_FILE = /\.([cm]?[jt]s|[jt]sx)$/i;
+
+const parsed = cachedByText((text) => ({ ...parse(text), positionAt: positionFinder(text) }));
+
+/** A file's own names are declared before its imports are loaded, so files may import each other. */
+export function loadModule(
+  program: ProgramChecker,
+  files: Files,
+  path: string,
+  source: string,
+): FileChecker {
+  const file = open(program, path, source.replace(/^\uFEFF/, ""));
+  const { declarations } = file.module.syntax;
+  for (const declaration of declarations) {
+    if ("name" in declaration) declare(file, declaration);
+  }
+  for (const declaration of declarations) {
+    if (declaration.kind === "use") importFrom(file, files, declaration);
+  }
+  return file;
+}
+
+function open(program: ProgramChecker, path: string, text: string): FileChecker {
+  const { syntax, problems, positionAt } = parsed(text, path);
+  const module: CheckedModule = {
+    path,
+    text,
+    syntax,
+    scope: new Map(),
+    names: new Map(),
+    types: new Map(),
+    references: [],
+    regions: [],
+    placeOf: ({ start, end }) => ({ file: path, start: positionAt(start), end: positionAt(end) }),
+  };
+  const file = new FileChecker(module, program);
+  program.files.set(module, file);
+  program.results.modules.set(path, module);
+  for (const { span, code, message } of problems) {
+    const place = module.placeOf(span);
+    program.results.diagnostics.push({ place, span, severity: "error", code, message, fixes: [] });
+    file.broken.push(stretchAround(span.start, syntax));
+  }
+  return file;
+}
+
+/** From the declaration in which, or just after which, an offset lies to the next one. */
+function stretchAround(offset: number, { declarations }: Ast.SourceFile): Ast.Span {
+  return {
+    start: declarations.findLast(({ start }) => start < offset)?.start ?? 0,
+    end: declarations.find(({ start }) => start > offset)?.start ?? Infinity,
+  };
+}
+
+function declare(file: FileChecker, declaration: Ast.NamedDeclaration): void {
+  const { module } = file;
+  const doc = commentAbove(module.text, declaration.start);
+  const binding = file.declare(declaration.kind, declaration.name, { declaration, module, doc });
+  const definition: Definition | undefined =
+    declaration.kind === "type" ? undefined : { kind: "declared", declaration, module };
+  file.declared.push(binding);
+  add(file, declaration.name, binding, definition);
+}
+
+function commentAbove(text: string, offset: number): string | undefined {
+  const lines: string[] = [];
+  for (let end = text.lastIndexOf("\n", offset - 1); end > 0;) {
+    const start = text.lastIndexOf("\n", end - 1);
+    const line = text.slice(start + 1, end).trim();
+    if (!line.startsWith("#")) break;
+    lines.unshift(line.replace(/^#+ ?/, ""));
+    end = start;
+  }
+  return lines.length > 0 ? lines.join("\n") : undefined;
+}
+
+function add(file: FileChecker, name: Ast.Identifier, binding: Binding, definition?: Definition) {
+  const { names, types, scope } = file.module;
+  const table = binding.kind === "type" ? types : names;
+  const earlier = table.get(name.text);
+  if (name.text === "") return;
+  if (earlier) {
+    file.used.add(binding).add(earlier);
+    file.report(name, "duplicate-name", name.text);
+    return;
+  }
+  table.set(name.text, binding);
+  if (definition) scope.set(name.text, definition);
+}
+
+function importFrom(file: FileChecker, files: Files, use: Ast.UseDeclaration): void {
+  const find = exporterOf(file, files, use);
+  for (const { name, alias } of use.imports) {
+    const local = alias ?? name;
+    const found = name.text === "" ? [] : (find?.(name) ?? []);
+    if (found.length === 0) {
+      const unknown = file.declare("unknown", local);
+      if (!file.module.types.has(local.text)) file.module.types.set(local.text, unknown);
+      add(file, local, unknown);
+    }
+    for (const { binding: original, definition } of found) {
+      file.mention(name, original, false);
+      const aliasOf = original.aliasOf ?? original;
+      const binding = alias ? file.declare(original.kind, alias, { aliasOf }) : original;
+      add(file, local, binding, definition);
+      if (found.length === 1) file.expectUse(binding, local);
+    }
+  }
+}
+
+/** Finds what a file exports under a name (a value, a type or both), or reports that it doesn't. */
+type Exporter = (name: Ast.Identifier) => { binding: Binding; definition?: Definition }[];
+
+function exporterOf(
+  file: FileChecker,
+  files: Files,
+  use: Ast.UseDeclaration,
+): Exporter | undefined {
+  const { program } = file;
+  const specifier = use.from.text;
+  const path = files.resolve(specifier, file.module.path);
+  if (!THICKET_FILE.test(path) && !CODE_FILE.test(path) && !specifier.startsWith("std/")) {
+    file.report(use.from, "unsupported-import", specifier);
+    return undefined;
+  }
+  program.results.dependencies.add(path);
+  const loaded = program.results.modules.get(path);
+  const text = loaded?.text ?? files.read(path);
+  if (text === undefined) {
+    file.report(use.from, "unknown-file", specifier);
+    return undefined;
+  }
+  if (CODE_FILE.test(path)) return codeExporter(file, use, path, exportsOf(text, path));
+  const source = (loaded && program.files.get(loaded)) ?? loadModule(program, files, path, text);
+  return moduleExporter(file, use, source);
+}
+
+function moduleExporter(file: FileChecker, use: Ast.UseDeclaration, source: FileChecker): Exporter {
+  const { names, types, scope } = source.module;
+  return (name) => {
+    const value = names.get(name.text);
+    const type = types.get(name.text);
+    if (!value && !type && !source.mayHaveLost(name.text)) {
+      reportUnknownExport(file, use, name, [...names.keys(), ...types.keys()]);
+    }
+    if (value?.kind === "unknown") return [];
+    return [
+      ...(value ? [{ binding: value, definition: scope.get(name.text) }] : []),
+      ...(type ? [{ binding: type }] : []),
+    ];
+  };
+}
+
+function codeExporter(
+  file: FileChecker,
+  use: Ast.UseDeclaration,
+  path: string,
+  { byName, isOpen, problem }: Exports,
+): Exporter {
+  if (problem) file.report(use.from, "broken-import", use.from.text, problem);
+  return (name) => {
+    const found = byName.get(name.text);
+    if (found?.isValue) file.report(name, "not-a-function", name.text);
+    if (!found && !isOpen) reportUnknownExport(file, use, name, byName.keys());
+    if (found ? found.isValue : !isOpen) return [];
+    const { isTool } = use;
+    const binding: Binding = {
+      kind: isTool ? "tool" : "function",
+      name: name.text,
+      at: { path, span: found?.span ?? { start: 0, end: 0 } },
+      doc: found?.doc,
+      parameterNames: found?.parameterNames,
+    };
+    file.program.required.set(binding, found?.required ?? 0);
+    return [{ binding, definition: { kind: "foreign", path, name: name.text, isTool } }];
+  };
+}
+
+function reportUnknownExport(
+  file: FileChecker,
+  use: Ast.UseDeclaration,
+  name: Ast.Identifier,
+  exported: Iterable<string>,
+): void {
+  const near = nearName(name.text, exported);
+  offerName(file.report(name, "unknown-export", name.text, use.from.text, near), name, near);
+  // Uses of the intended name are part of the same slip.
+  if (near !== undefined) file.excused.add(near);
+}

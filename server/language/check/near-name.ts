@@ -1,0 +1,28 @@
+import { distance } from "fastest-levenshtein";
+
+/** The candidate that a misspelt name most likely meant. Longer names may be further off. */
+export function nearName(name: string, candidates: Iterable<string>): string | undefined {
+  const wanted = simplified(name);
+  let allowed = name.length < 3 ? 0 : Math.floor((name.length + 2) / 4);
+  let nearest: string | undefined;
+  for (const candidate of candidates) {
+    if (candidate === name || Math.abs(candidate.length - name.length) > allowed + 2) continue;
+    const edits = editsBetween(wanted, simplified(candidate));
+    if (edits > allowed) continue;
+    nearest = candidate;
+    allowed = edits - 1;
+  }
+  return nearest;
+}
+
+/** `nextSteps` and `next_steps` are no edits apart. */
+function simplified(name: string): string {
+  return name.toLowerCase().replaceAll("_", "");
+}
+
+/** Two swapped letters are one slip of the fingers, though two edits. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  const isSwap = edits === 2 && [...a].sort().join("") === [...b].sort().join("");
+  return isSwap ? 1 : edits;
+}
