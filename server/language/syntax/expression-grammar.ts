@@ -208,11 +208,17 @@ export abstract class ExpressionGrammar extends TolerantParser {
         this.CONSUME(T.FatArrow);
       },
     });
+    const indent = this.indentOf(1);
+    const listenIfAligned = () => {
+      if (this.nesting === 0 && indent !== undefined && this.indentOf(1) === indent) this.listen();
+    };
     let hasLets = false;
     this.MANY1(() => {
+      listenIfAligned();
       this.part(this.binding);
       hasLets = true;
     });
+    if (this.at(T.Return)) listenIfAligned();
     if (hasLets || this.at(T.Return)) this.expect(T.Return, "and the result");
     this.part(this.expression);
     this.close(T.RightBrace, opener);
@@ -225,7 +231,7 @@ export abstract class ExpressionGrammar extends TolerantParser {
     this.part(this.expression);
     this.ACTION(() => {
       if (this.atBoundary()) return;
-      this.complain("`let` or `return`");
+      this.complainAfterValue("`let` or `return`");
       this.skipTo(() => this.startsLine(1) && this.offers(T.Name));
     });
   });

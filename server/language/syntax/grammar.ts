@@ -36,8 +36,10 @@ export class Grammar extends ExpressionGrammar {
     if (this.at(EOF) || (this.at(T.DeclarationWord) && !this.isQuiet)) return true;
     if (this.at(T.Closer)) {
       this.report(T.spanOf(this.LA(1)), `This \`${this.LA(1).image}\` closes nothing.`);
+    } else if (this.at(T.Let)) {
+      this.report(T.spanOf(this.LA(1)), "Outside a topology, name a value with `const`.");
     } else if (!this.at(T.DeclarationWord)) {
-      this.complainOfNext(DECLARATION);
+      this.complainOfNext(this.startsLine(1) ? DECLARATION : "the end of the declaration");
     }
     while (!this.at(EOF) && !this.atDeclaration()) this.skip();
     return true;
@@ -176,7 +178,10 @@ export class Grammar extends ExpressionGrammar {
         }
         return this.skipTo(() => this.at(T.ClauseWord));
       },
-      DEF: () => this.part(this.clause),
+      DEF: () => {
+        if (this.startsLine(1)) this.listen();
+        this.part(this.clause);
+      },
     });
     this.close(T.RightBrace, opener);
   });

@@ -72,6 +72,7 @@ function lexWith(scanner: StringScanner, text: string): Lexed {
 
 /** @param base Where `code` starts in the file. */
 function addCode(lexed: Lexed, code: string, base: number): void {
+  const isStray = strayCloserFinder();
   for (const token of lexer.tokenize(code).tokens) {
     token.startOffset += base;
     const type = token.tokenType;
@@ -84,11 +85,29 @@ function addCode(lexed: Lexed, code: string, base: number): void {
       lexed.problems.push(syntaxProblem(T.spanOf(token), habit.advice));
       token.payload = token.image.slice(1, -1);
       if (habit.meant) lexed.tokens.push(retype(token, habit.meant));
+    } else if (isStray(type)) {
+      lexed.problems.push(
+        syntaxProblem(T.spanOf(token), `This \`${token.image}\` closes nothing.`),
+      );
     } else {
       const keyword = type === T.Name ? T.KEYWORDS.get(token.image) : undefined;
       lexed.tokens.push(keyword ? retype(token, keyword) : token);
     }
   }
+}
+
+/** A `)` or `]` with no opener is dropped here, or the parser would end every open block at it. */
+function strayCloserFinder(): (type: TokenType) => boolean {
+  const open = { parens: 0, brackets: 0 };
+  return (type) => {
+    if (type === T.LeftParen) open.parens++;
+    if (type === T.LeftBracket) open.brackets++;
+    if (type !== T.RightParen && type !== T.RightBracket) return false;
+    const kind = type === T.RightParen ? "parens" : "brackets";
+    if (open[kind] === 0) return true;
+    open[kind]--;
+    return false;
+  };
 }
 
 function retype(token: IToken, type: TokenType): IToken {

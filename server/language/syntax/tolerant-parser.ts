@@ -2,10 +2,10 @@
 // report one slip many times. Here no rule fails: a gap stays empty, and strays are passed over.
 import { CstParser, EOF, tokenMatcher } from "chevrotain";
 import type { CstNode, CstNodeLocation, IToken, ParserMethod, TokenType } from "chevrotain";
-import { excerpt } from "../../protocol/text.js";
 import type { Span } from "../ast.js";
 import type { Lexed } from "./lexer.js";
 import { LIMITS, nestedTooDeeply, syntaxProblem, type Problem } from "./problems.js";
+import { describe, slipAfterValue } from "./slips.js";
 import * as T from "./tokens.js";
 
 export type Rule = ParserMethod<[], CstNode>;
@@ -28,7 +28,9 @@ export abstract class TolerantParser extends CstParser {
   private lexical: Problem[] = [];
   /** After a problem, others are likely its echoes until the next declaration or clause. */
   protected isQuiet = false;
-  private nesting = 0;
+  protected nesting = 0;
+  /** A `{` that, to judge by indents, took an outer one's `}`. It is blamed if one is lacking. */
+  private suspect: IToken | undefined;
 
   constructor() {
     super(T.VOCABULARY, { maxLookahead: 1, skipValidations: true });
@@ -41,6 +43,7 @@ export abstract class TolerantParser extends CstParser {
     this.lexical = lexed.problems.toSorted((a, b) => b.span.start - a.span.start);
     this.isQuiet = false;
     this.nesting = 0;
+    this.suspect = undefined;
     return { tree: rule.call(this), problems: this.problems };
   }
 
@@ -115,25 +118,28 @@ export abstract class TolerantParser extends CstParser {
 
   protected endItem(closer: TokenType): void {
     if (this.RECORDING_PHASE || this.at(T.Comma)) this.CONSUME(T.Comma);
-    else if (!this.atBoundary()) this.complain(`\`,\` or \`${closer.LABEL}\``);
+    else if (!this.atBoundary()) this.complainAfterValue(`\`,\` or \`${closer.LABEL}\``);
   }
 
   /** The lexer has paired every hole's ends, so whatever is left before this one's is a stray. */
   protected endHole(): void {
     if (!this.RECORDING_PHASE && !this.at(T.HoleEnd)) {
-      this.complainOfNext("`}`");
+      this.complainAfterValue("`}`");
       while (!this.at(T.HoleEnd)) this.skip();
     }
     this.CONSUME(T.HoleEnd);
   }
 
   protected close(closer: TokenType, opener: IToken): void {
-    if (this.RECORDING_PHASE || this.at(closer)) return void this.CONSUME(closer);
-    if (this.atBoundary()) {
+    if (this.RECORDING_PHASE) return void this.CONSUME(closer);
+    if (this.at(closer)) {
+      if (closer === T.RightBrace && this.isOutdentedFrom(opener)) this.suspect ??= opener;
+    } else if (this.atBoundary()) {
+      const unclosed = (closer === T.RightBrace && this.suspect) || opener;
       const message = `This \`${opener.image}\` is never closed. Add \`${closer.LABEL}\`.`;
-      this.report(T.spanOf(opener), message);
+      this.report(T.spanOf(unclosed), message);
     } else {
-      this.complain(`\`${closer.LABEL}\``);
+      this.complainAfterValue(`\`${closer.LABEL}\``);
     }
     if (this.skipTo(() => this.at(closer))) this.CONSUME(closer);
   }
@@ -182,12 +188,25 @@ export abstract class TolerantParser extends CstParser {
   }
 
   protected startsLine(ahead: number): boolean {
-    if (this.RECORDING_PHASE) return false;
-    const token = this.LA(ahead);
-    if (token.tokenType === EOF) return true;
-    const before = this.LA(ahead - 1);
-    if (before.tokenType === EOF) return true;
-    return /[\r\n]/.test(this.text.slice(T.spanOf(before).end, token.startOffset));
+    return this.indentOf(ahead) !== undefined;
+  }
+
+  /** The column of a token, if it is the first on its line. */
+  protected indentOf(ahead: number): number | undefined {
+    if (this.RECORDING_PHASE) return undefined;
+    const { tokenType, startOffset } = this.LA(ahead);
+    if (tokenType === EOF) return 0;
+    let start = startOffset;
+    while (start > 0 && " \t\ufeff".includes(this.text.charAt(start - 1))) start--;
+    return "\r\n".includes(this.text.charAt(start - 1)) ? startOffset - start : undefined;
+  }
+
+  /** Whether the next token starts a line further left than the line that holds `opener`. */
+  private isOutdentedFrom(opener: IToken): boolean {
+    const indent = this.indentOf(1);
+    if (indent === undefined) return false;
+    const lineStart = this.text.lastIndexOf("\n", opener.startOffset) + 1;
+    return this.text.slice(lineStart, lineStart + indent + 1).trim() === "";
   }
 
   private endOfLast(): number {
@@ -208,6 +227,12 @@ export abstract class TolerantParser extends CstParser {
     }
   }
 
+  protected complainAfterValue(expected: string): void {
+    const slip = slipAfterValue(this.LA(1), this.LA(2));
+    if (slip) this.report(T.spanOf(this.LA(1)), slip);
+    else this.complainOfNext(expected);
+  }
+
   protected complainOfNext(expected: string): void {
     const next = this.LA(1);
     this.report(T.spanOf(next), `Expected ${expected}, but found ${describe(next)}.`);
@@ -223,6 +248,7 @@ export abstract class TolerantParser extends CstParser {
   protected listen(): void {
     if (this.RECORDING_PHASE) return;
     this.takeLexicalProblems(0);
+    this.suspect = undefined;
     this.isQuiet = false;
   }
 
@@ -239,12 +265,4 @@ export abstract class TolerantParser extends CstParser {
       this.lexical.pop();
     }
   }
-}
-
-function describe(token: IToken): string {
-  if (token.tokenType === T.StringStart) return "text";
-  if (token.tokenType === T.StringEnd) return "the text";
-  if (!/^[\p{C}\p{Z}]/u.test(token.image)) return `\`${excerpt(token.image, 30)}\``;
-  const code = token.image.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
-  return `an invisible character (U+${code})`;
 }
