@@ -1,0 +1,165 @@
+// What an evaluation found, as the terminal, the editor and the exported page all read it.
+import type { RunHeader } from "./events.js";
+import { showDollars, showDuration } from "./text.js";
+import type { JsonRecord } from "./values.js";
+
+export type Interval = [low: number, high: number];
+
+/** What rows cost a configuration alone: a sample from the cache is charged as if it were drawn. */
+export interface Charge {
+  calls: number;
+  tokens: number;
+  /** Null where a model's price is unknown. */
+  usd: number | null;
+  /** The model's time along each run's longest chain of calls. */
+  ms: number;
+}
+
+export interface Configuration {
+  file: string;
+  params: JsonRecord;
+  model: string | null;
+}
+
+/** One entry of `thicket eval --json`. A row counts once for each repeat, and costs are totals. */
+export interface Summary extends Configuration, Charge {
+  rows: number;
+  correct: number;
+  failed: number;
+  /** Null where no row has finished. */
+  mean: number | null;
+  /** 95%. Null where there are too few rows to tell. */
+  interval: Interval | null;
+}
+
+/** How much `better` scores above `worse`, on the rows that both finished. */
+export interface Difference {
+  better: number;
+  worse: number;
+  mean: number;
+  interval: Interval | null;
+  wins: number;
+  losses: number;
+  isWithinNoise: boolean;
+}
+
+/** One run of one configuration on one row. */
+export interface Outcome extends Charge {
+  configuration: number;
+  /** From 0, as `--rows` counts. */
+  row: number;
+  seed: number;
+  score: number;
+  result: string;
+  /** Why there is no result, or no grade. The score is then 0. */
+  error?: string;
+  isInvented?: true;
+  /** The run's events as JSON, gzipped, in base64; its header lacks what `Report.programs` holds. */
+  graph?: string;
+}
+
+export interface Report {
+  data: string;
+  /** How a row is graded, in words. */
+  grading: string;
+  /** Every grade is right or wrong, so a mean is a share. */
+  isPassFail: boolean;
+  /** Some replies came from no model. */
+  isInvented: boolean;
+  labels: string[];
+  summaries: Summary[];
+  differences: Difference[];
+  /** Whatever a reader must know, such as that the evaluation stopped early. */
+  notes: string[];
+}
+
+export interface DetailedReport extends Report {
+  rows: { row: number; input: string; expected?: string }[];
+  outcomes: Outcome[];
+  /** By file: what the headers of all its runs have in common. */
+  programs: Record<string, Pick<RunHeader, "sources" | "sites">>;
+}
+
+/** From the report's webview to the editor. */
+export type FromReport = { type: "ready" } | { type: "open"; outcome: number } | { type: "export" };
+
+export const REPORT_DATA_ID = "thicket-report";
+export const VIEW_PAGE_ID = "thicket-view-page";
+
+export type Measure = keyof Charge;
+
+export const MEASURES: Record<Measure, { name: string; show(amount: number): string }> = {
+  usd: { name: "dollars", show: showDollars },
+  tokens: { name: "tokens", show: showAmount },
+  calls: { name: "calls", show: showAmount },
+  ms: { name: "time", show: showDuration },
+};
+
+function showAmount(amount: number): string {
+  return amount.toLocaleString("en-US", { maximumFractionDigits: amount < 100 ? 1 : 0 });
+}
+
+export function costPerRow(summary: Summary, measure: Measure): number | null {
+  const total = summary[measure];
+  return total === null || summary.rows === 0 ? null : total / summary.rows;
+}
+
+/** The nearest thing to money that is known of every configuration. */
+export function bestMeasure(summaries: Summary[]): Measure {
+  const isKnown = (measure: Measure) => summaries.every((one) => (one[measure] ?? 0) > 0);
+  return (["usd", "tokens"] as const).find(isKnown) ?? "calls";
+}
+
+/** Whether no other configuration is at least as good and as cheap, and ahead on one of the two. */
+export function isBestTradeOff(summary: Summary, all: Summary[], measure: Measure): boolean {
+  const cost = costPerRow(summary, measure);
+  const { mean } = summary;
+  if (cost === null || mean === null) return false;
+  return !all.some((other) => {
+    const otherCost = costPerRow(other, measure);
+    if (otherCost === null || other.mean === null) return false;
+    return other.mean >= mean && otherCost <= cost && (other.mean > mean || otherCost < cost);
+  });
+}
+
+/** The position of the highest mean; among equals, of the cheapest. */
+export function leaderOf(summaries: Summary[]): number {
+  const measure = bestMeasure(summaries);
+  const [leader] = summaries.toSorted(
+    (left, right) =>
+      (right.mean ?? -Infinity) - (left.mean ?? -Infinity) ||
+      (costPerRow(left, measure) ?? 0) - (costPerRow(right, measure) ?? 0),
+  );
+  return leader ? summaries.indexOf(leader) : 0;
+}
+
+export function showQuality(quality: number | null, isPassFail: boolean): string {
+  if (quality === null) return "–";
+  return isPassFail ? `${Number((quality * 100).toFixed(1))}%` : String(Number(quality.toFixed(3)));
+}
+
+export function showInterval(interval: Interval | null, isPassFail: boolean): string {
+  return interval?.map((end) => showQuality(end, isPassFail)).join(" to ") ?? "–";
+}
+
+/** "tree is ahead of chain by 54 points (95%: 38 to 66), at 21 times the tokens." */
+export function describeDifference(difference: Difference, report: Report): string {
+  const { better, worse, mean, interval, isWithinNoise } = difference;
+  const show = (gap: number) => showQuality(gap, report.isPassFail).replace("%", "");
+  const range = interval ? `95%: ${interval.map(show).join(" to ")}` : "too few rows to tell";
+  const gap = `${show(mean)}${report.isPassFail ? " points" : ""} (${range})`;
+  const [first, second] = [report.labels[better], report.labels[worse]];
+  const verdict = isWithinNoise
+    ? `${first} and ${second} are within noise of each other: the gap is ${gap}`
+    : `${first} beats ${second} by ${gap}`;
+  return `${verdict}${describeCost(report.summaries, better, worse)}.`;
+}
+
+function describeCost(summaries: Summary[], better: number, worse: number): string {
+  const measure = bestMeasure(summaries);
+  const [mine, theirs] = [summaries[better], summaries[worse]].map((one) => one && costPerRow(one, measure));
+  if (!mine || !theirs) return "";
+  const ratio = Number((mine / theirs).toPrecision(2));
+  const name = measure === "usd" ? "cost" : MEASURES[measure].name;
+  return ratio === 1 ? `, for the same ${name}` : `, for ${ratio} times the ${name}`;
+}
