@@ -1,0 +1,120 @@
+// VS Code's own models, reached through the editor that started the run.
+import { FatalError, LocalFailure } from "../engine/errors.js";
+import type { Batch, Model } from "../engine/model.js";
+import type { ModelRequest } from "../protocol/calls.js";
+import type { EditorModelProblem } from "../protocol/run-messages.js";
+import { onAbort } from "./abort.js";
+import { answerOf, hasStopped, MAX_REPLY_CHARACTERS, type Written } from "./answer.js";
+import type { Tariff } from "./prices.js";
+import { dispatch, type Delivery, type Transport } from "./remote/dispatch.js";
+import { Gate } from "./remote/gate.js";
+import { RetryPolicy, Setback } from "./remote/retry.js";
+import { estimateInput, estimateTokens, worstCaseOf } from "./tokens.js";
+
+/** Has the editor make one request, and resolves when it ends: with its problem, if it had one. */
+export type EditorModels = (
+  request: ModelRequest,
+  onText: (text: string) => void,
+  signal: AbortSignal,
+) => Promise<EditorModelProblem | undefined>;
+
+/** More gets an extension blocked for a while. */
+const CONCURRENCY = 3;
+/** The editor's models may ignore `max_tokens`, so a reply this much longer is cut here. */
+const MOST_BYTES_PER_TOKEN = 8;
+
+/** Gives the maker of models that all share one gate. */
+export function connectEditor(ask: EditorModels, concurrency = CONCURRENCY) {
+  // The first request goes alone, since it may open a dialog that asks for consent.
+  const gate = new Gate(concurrency, 1);
+  const policy = new RetryPolicy(gate, "Choose another model.");
+
+  return (id: string, tariff: Tariff | undefined): Model => {
+    const transport: Transport = {
+      name: "vscode",
+      gate,
+      policy,
+      widest: () => 1,
+      send: (batch, [sample]) => send(ask, { ...batch.request, model: id }, batch, sample, tariff),
+    };
+    return {
+      id,
+      worstCase: (request) => worstCaseOf(request, tariff),
+      sample: (batch) => dispatch(batch, transport),
+    };
+  };
+}
+
+async function send(
+  ask: EditorModels,
+  request: ModelRequest,
+  batch: Batch,
+  sample: { position: number } | undefined,
+  tariff: Tariff | undefined,
+): Promise<Delivery> {
+  const started = performance.now();
+  try {
+    const written = await listen(ask, request, batch.signal, (text) =>
+      batch.onText(sample?.position ?? 0, text),
+    );
+    const output = Math.min(estimateTokens(written.content), request.maxTokens);
+    const usage = { input: estimateInput(request), output, estimated: true as const };
+    const spent = { usage, usd: tariff?.charge(usage) ?? null, ms: performance.now() - started };
+    return { replies: [{ ...answerOf(written, request), ...spent }] };
+  } catch (error) {
+    return { replies: [], error };
+  }
+}
+
+function listen(
+  ask: EditorModels,
+  request: ModelRequest,
+  signal: AbortSignal,
+  onText: (text: string) => void,
+): Promise<Written> {
+  const longest = Math.min(request.maxTokens * MOST_BYTES_PER_TOKEN, MAX_REPLY_CHARACTERS);
+  const hangUp = new AbortController();
+  let content = "";
+  let forget: () => void;
+
+  const listening = new Promise<Written>((resolve, reject) => {
+    forget = onAbort(signal, () => reject(signal.reason));
+    const endWith = (ending: Written["ending"]) => {
+      resolve({ content, ending });
+      hangUp.abort();
+    };
+    const hear = (text: string) => {
+      if (hangUp.signal.aborted) return;
+      content += text;
+      onText(text);
+      if (hasStopped(content, request)) endWith("stop");
+      else if (content.length > longest) endWith("length");
+    };
+    ask(request, hear, hangUp.signal)
+      .then((problem) => resolve(judge(content, problem)))
+      .catch(reject);
+  });
+  return listening
+    .catch((error: unknown) => {
+      hangUp.abort();
+      throw error;
+    })
+    .finally(() => forget());
+}
+
+function judge(content: string, problem: EditorModelProblem | undefined): Written {
+  switch (problem?.kind) {
+    case undefined:
+      return { content, ending: "stop" };
+    case "cut-off":
+      return { content, ending: "length" };
+    case "refused":
+      return { content, ending: "refused", refusal: problem.message };
+    case "rate-limit":
+      throw new Setback("busy", "VS Code is limiting the rate of requests.");
+    case "fatal":
+      throw new FatalError(problem.message);
+    case "other":
+      throw new LocalFailure(problem.message);
+  }
+}

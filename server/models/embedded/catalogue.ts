@@ -1,0 +1,39 @@
+// The embedded models that the picker offers.
+
+export interface CatalogueEntry {
+  id: string;
+  title: string;
+  /** Of the download. Exact for the starter, and rounded for the others. */
+  bytes: number;
+  /** What to expect of it. */
+  note: string;
+}
+
+export const STARTER: CatalogueEntry = {
+  id: "local/HuggingFaceTB/SmolLM2-135M-Instruct",
+  title: "SmolLM2 135M (the starter)",
+  bytes: 271_169_733,
+  note: "Tiny: it can write a sentence, but it can't sort four numbers or do sums.",
+};
+
+export const EMBEDDED_MODELS: CatalogueEntry[] = [
+  STARTER,
+  {
+    id: "local/Qwen/Qwen3-4B-GGUF:Q4_K_M",
+    title: "Qwen3 4B",
+    bytes: 2_500_000_000,
+    note: "Needs about 4 GB of memory. Not yet tried with Thicket.",
+  },
+  {
+    id: "local/unsloth/Qwen3.5-4B-GGUF:Q4_K_M",
+    title: "Qwen3.5 4B",
+    bytes: 2_700_000_000,
+    note: "Needs about 4 GB of memory. Not yet tried with Thicket.",
+  },
+  {
+    id: "local/unsloth/Qwen3.5-9B-GGUF:Q4_K_M",
+    title: "Qwen3.5 9B",
+    bytes: 5_700_000_000,
+    note: "Needs about 8 GB of memory, and is slow without a GPU. Not yet tried with Thicket.",
+  },
+];

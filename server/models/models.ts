@@ -1,0 +1,76 @@
+// The models that a run can ask for. Each kind loads its libraries only when it is first used.
+import { FatalError } from "../engine/errors.js";
+import type { Model } from "../engine/model.js";
+import type { ModelSettings } from "../protocol/run-messages.js";
+import { dryModel } from "./dry.js";
+import { connectEditor, type EditorModels } from "./editor-model.js";
+import { tariffOf } from "./prices.js";
+import { routeOf, type Route, type ServerRoute } from "./route.js";
+import type { Endpoint } from "./server/endpoint.js";
+
+export type { EditorModels };
+
+/** Runs that share one of these share its rate limits, and what it has learned about servers. */
+export interface Models {
+  /** The model of a declaration's id, or with none the run's. Fails with a `FatalError`. */
+  model(id: string | undefined): Promise<Model>;
+  /** Frees embedded models. */
+  dispose(): Promise<void>;
+}
+
+export function createModels(settings: ModelSettings, editorModels?: EditorModels): Models {
+  const opened = new Map<string | undefined, Promise<Model>>();
+  const endpoints = new Map<string, Endpoint>();
+  const embedded: { dispose(): Promise<void> }[] = [];
+  const editorModel = editorModels && connectEditor(editorModels, settings.concurrency);
+
+  async function open(route: Route): Promise<Model> {
+    switch (route.kind) {
+      case "dry":
+        return dryModel;
+      case "server":
+        return openOnServer(route);
+      case "editor":
+        if (editorModel) return editorModel(route.id, await tariffOf(route, settings));
+        throw new FatalError(`${route.id} can only be used inside VS Code. Choose another model.`);
+      case "embedded":
+        throw new FatalError("Embedded models are not available.");
+    }
+  }
+
+  async function openOnServer(route: ServerRoute): Promise<Model> {
+    const [{ Endpoint }, { ServerModel }] = await Promise.all([
+      import("./server/endpoint.js"),
+      import("./server/server-model.js"),
+    ]);
+    const { provider } = route;
+    const endpoint = endpoints.get(provider.name) ?? new Endpoint(provider, settings);
+    endpoints.set(provider.name, endpoint);
+    const name = route.name || (await onlyModelOf(endpoint));
+    const id = route.id || name;
+    return new ServerModel(id, name, endpoint, await tariffOf({ ...route, id, name }, settings));
+  }
+
+  return {
+    async model(declared) {
+      const id = declared ?? settings.model;
+      const model = opened.get(id) ?? open(routeOf(id, settings));
+      opened.set(id, model);
+      // A server that is down now may be up for the next run.
+      model.catch(() => opened.delete(id));
+      return model;
+    },
+    async dispose() {
+      await Promise.allSettled(opened.values());
+      opened.clear();
+      await Promise.all(embedded.splice(0).map((model) => model.dispose()));
+    },
+  };
+}
+
+async function onlyModelOf(endpoint: Endpoint): Promise<string> {
+  const names = await endpoint.list();
+  if (names.length === 1 && names[0]) return names[0];
+  const offer = names.length > 0 ? `, such as ${names.slice(0, 8).join(", ")}` : "";
+  throw new FatalError(`Name one of the server's models with --model${offer}.`);
+}

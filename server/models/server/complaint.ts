@@ -1,0 +1,62 @@
+// An error from a server, in one shape whatever shape it came in.
+import { isRecord, showValue, type Json, type JsonRecord } from "../../protocol/values.js";
+
+export class Complaint extends Error {
+  /** Missing where the connection failed, or the error came inside a 200 and named none. */
+  readonly status?: number;
+
+  constructor(
+    readonly fields: JsonRecord,
+    status?: number,
+    readonly headers?: Headers,
+  ) {
+    super(wordsOf(fields));
+    const code = Number(fields.code);
+    this.status = status ?? (code >= 400 && code < 600 ? code : undefined);
+  }
+
+  /** Its `type`, `code` and `status` fields, to match against. */
+  get labels(): string {
+    const { type, code, status } = this.fields;
+    return [type, code, status].filter((label) => typeof label === "string").join(" ");
+  }
+
+  /** How long the server asks to be left alone. */
+  get waitMs(): number | undefined {
+    const after = this.headers?.get("retry-after") ?? "";
+    const inBody = /"retryDelay":"([\d.]+)s"|(?:retry|try again) in ([\d.]+) ?s/i.exec(
+      JSON.stringify(this.fields),
+    );
+    const waits = [
+      parseFloat(this.headers?.get("retry-after-ms") ?? ""),
+      /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
+      Number(inBody?.[1] ?? inBody?.[2]) * 1000,
+    ];
+    const wait = waits.find(Number.isFinite);
+    return wait === undefined ? undefined : Math.max(0, wait);
+  }
+
+  /** The same, with every text in it changed. */
+  map(change: (text: string) => string): Complaint {
+    const fields = JSON.parse(JSON.stringify(this.fields), (_, value: Json) =>
+      typeof value === "string" ? change(value) : value,
+    ) as JsonRecord;
+    return new Complaint(fields, this.status, this.headers);
+  }
+}
+
+/** The fields of the error that a body holds, if it holds one. Gemini wraps them in a list. */
+export function complaintIn(body: Json | undefined): JsonRecord | undefined {
+  const record = Array.isArray(body) ? body[0] : body;
+  if (!isRecord(record)) return undefined;
+  if (record.object === "error") return record;
+  if (!record.error) return undefined;
+  return isRecord(record.error) ? record.error : { message: showValue(record.error) };
+}
+
+/** OpenRouter puts what its upstream said under `metadata.raw`, and FastAPI has `detail`. */
+function wordsOf({ message, detail, metadata }: JsonRecord): string {
+  const parts = [message ?? detail, isRecord(metadata) ? metadata.raw : undefined];
+  const words = parts.flatMap((part) => (part ? [showValue(part)] : [])).join(": ");
+  return words.slice(0, 4000);
+}

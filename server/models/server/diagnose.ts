@@ -1,0 +1,122 @@
+// What a server's complaint means for the run: end it, fail one sample, or try again.
+import { FatalError, LocalFailure } from "../../engine/errors.js";
+import { count, excerpt } from "../../protocol/text.js";
+import { Setback } from "../remote/retry.js";
+import type { Address } from "./address.js";
+import type { Complaint } from "./complaint.js";
+
+/** The server has no such model, or no such path. The caller can find out what it does have. */
+export class NotFound extends FatalError {}
+
+// By label and status where possible: Gemini words its per-minute limit like a billing failure.
+const NO_CREDIT =
+  /insufficient_quota|credit_balance|spend_limit|usage_limit_exceeded|billing_hard_limit/;
+const BAD_KEY = /api[ _-]?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect|valid) api.key/i;
+const FILTERED = /content_filter|content.policy|moderation|flagged/i;
+const NO_MODEL =
+  /model_not_found|DeploymentNotFound|model.{0,100}(not found|not exist)|not a valid model|(unknown|invalid|no such) model/i;
+const OVERFLOW =
+  /context_length_exceeded|exceed_context_size|maximum context length|exceeds the (available )?context|prompt is too long|input token count|reduce the length|greater than the context length|maximum model length/i;
+const CROWDED =
+  /overloaded|loading model|server busy|pending requests|context size has been exceeded/i;
+const LIMIT_PATTERNS = [
+  /maximum (?:context|model) length (?:is|of) (\d+)/i,
+  /> (\d+) maximum/i,
+  /(?:allowed|context size|context length|context window|n_ctx|limit)\D{1,12}(\d+)/i,
+];
+
+/** Gives a verdict on what no change to the request can cure. */
+export function diagnoseAccess(complaint: Complaint, address: Address): Error | undefined {
+  const { status = 0, labels, message, fields } = complaint;
+  const { title, baseUrl } = address;
+  const all = `${labels} ${message}`;
+
+  if (fields.type === "network") return diagnoseNetwork(complaint, address);
+  if (fields.code === "web_page") {
+    return new FatalError(
+      `${baseUrl} answers with a web page. An API's address often ends in /v1.`,
+    );
+  }
+  if (status >= 300 && status < 400) {
+    return new FatalError(
+      `${title} redirects elsewhere (${status}), and a request is never sent on. ` +
+        "Give the address that it redirects to.",
+    );
+  }
+  if (status === 402 || NO_CREDIT.test(labels) || /credit balance is too low/i.test(message)) {
+    return new FatalError(
+      `${title} has no credit left for this key${quote(complaint)} ` +
+        "Add credit or raise the spending limit, then run again.",
+    );
+  }
+  if (status < 500 && FILTERED.test(all)) {
+    return new LocalFailure(`${title} refused the prompt${quote(complaint)}`);
+  }
+  if (status === 401 || status === 403 || (status < 500 && BAD_KEY.test(all))) {
+    const verdict = address.key ? "refused the key" : "needs a key";
+    return new FatalError(`${title} ${verdict}${quote(complaint)} ${address.keyAdvice}`);
+  }
+  if (status === 404 || status === 405 || (status < 500 && NO_MODEL.test(all))) {
+    return new NotFound(`${title} answered ${status || "with an error"}${quote(complaint)}`);
+  }
+  return undefined;
+}
+
+export function isOverflow({ labels, message, status }: Complaint): boolean {
+  return status !== 429 && OVERFLOW.test(`${labels} ${message}`);
+}
+
+/** `promptTokens` is our estimate, for where the server gives no count. */
+export function overflowFailure(complaint: Complaint, model: string, promptTokens: number): Error {
+  const { n_prompt_tokens: counted, n_ctx: context } = complaint.fields;
+  const stated = LIMIT_PATTERNS.map((pattern) => pattern.exec(complaint.message)?.[1]);
+  const limit = Number(context ?? stated.find(Boolean));
+  const size =
+    typeof counted === "number" ? count(counted, "token") : `about ${count(promptTokens, "token")}`;
+  const room = limit ? `the ${count(limit, "token")} that ${model} takes` : `what ${model} takes`;
+  return new LocalFailure(
+    `The prompt (${size}) and its reply don't fit in ${room}${quote(complaint)} ` +
+      "Put less in the prompt, lower max_tokens, or use a model with a longer context.",
+  );
+}
+
+/** Gives a verdict on all that is left. */
+export function diagnoseRest(complaint: Complaint, { title }: Address): Error {
+  const { status, labels, message, waitMs, fields } = complaint;
+  if (fields.code === "oversize") return new LocalFailure(`${title} sent too much. ${message}`);
+  if (status === 429 || /rate_limit/.test(labels)) {
+    return new Setback("busy", `${title} is limiting the rate of requests.`, waitMs);
+  }
+  if (status === 529 || CROWDED.test(`${labels} ${message}`) || (status === 503 && waitMs)) {
+    return new Setback("busy", `${title} is busy${quote(complaint)}`, waitMs);
+  }
+  const failed = `${title} failed${status ? ` with ${status}` : ""}${quote(complaint)}`;
+  if (status && [502, 503, 504].includes(status)) return new Setback("down", failed, waitMs);
+  if (!status || status >= 500 || status === 408 || status === 409) {
+    return new Setback("broken", failed, waitMs);
+  }
+  return new LocalFailure(`${title} refused the request (${status})${quote(complaint)}`);
+}
+
+function diagnoseNetwork({ fields, message }: Complaint, { title, baseUrl }: Address): Error {
+  const code = String(fields.code);
+  const server = title.includes(baseUrl) ? title : `${title} at ${baseUrl}`;
+  if (/CERT|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) {
+    return new FatalError(
+      `${server} has no secure connection to offer (${message}). Check whether the address ` +
+        "should begin with http://, or name your own authority's file in NODE_EXTRA_CA_CERTS.",
+    );
+  }
+  if (code === "ETIMEDOUT" || code === "UND_ERR_BODY_TIMEOUT") {
+    return new Setback("stalled", `${server} did not answer in time.`);
+  }
+  if (/REFUSED|NOTFOUND|EAI_AGAIN|UNREACH/.test(code) || message === "bad port") {
+    return new Setback("down", `${server} can't be reached (${code || message}).`);
+  }
+  return new Setback("broken", `${server} broke the connection (${message}).`);
+}
+
+/** Ends a sentence, with the server's own words if it had any. */
+function quote({ message }: Complaint): string {
+  return message.trim() === "" ? "." : `: "${excerpt(message, 300).replace(/\.$/, "")}".`;
+}

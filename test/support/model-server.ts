@@ -1,0 +1,195 @@
+// A scriptable OpenAI-compatible server on loopback.
+//
+//   const server = await startModelServer({ reply: ({ prompt }) => `You said ${prompt}` });
+//   … --base-url ${server.url} --model scripted …
+//   await server.close();
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { textOfMessage, type Message } from "../../server/protocol/calls.js";
+
+export interface SeenRequest {
+  /** Its position among the requests for completions, from 0. */
+  index: number;
+  /** The text of its last message. */
+  prompt: string;
+  body: { model: string; messages: Message[]; n?: number; seed?: number; [name: string]: unknown };
+  path: string;
+  headers: IncomingHttpHeaders;
+  /** By `performance.now()`. */
+  startedAt: number;
+  endedAt?: number;
+}
+
+export interface ScriptedChoice {
+  text: string | null;
+  /** `stop` by default. Null ends the stream without one. */
+  finish?: string | null;
+  /** Further fields of the first delta, such as `reasoning_content` or `refusal`. */
+  fields?: object;
+}
+
+/** A whole HTTP response. `events` are sent as a stream, strings among them as they are. */
+export interface RawResponse {
+  status?: number;
+  headers?: Record<string, string>;
+  body?: unknown;
+  events?: unknown[];
+  /** What follows the events, in place of a clean end. */
+  ending?: "hang" | "reset";
+}
+
+type Awaitable<T> = T | Promise<T>;
+type Scripted = string | ScriptedChoice;
+
+export interface ServerScript {
+  /** Asked once for each choice; `sample` is its position in the request. */
+  reply?: Scripted | ((request: SeenRequest & { sample: number }) => Awaitable<Scripted>);
+  /** The wait before a request's first token. */
+  delayMs?: number | ((request: SeenRequest) => number);
+  /** The wait between words. Without it, a text is sent in one piece. */
+  wordDelayMs?: number;
+  /** Choices past this many are silently left out: 1 is a server that ignores `n`. */
+  maxChoices?: number;
+  /** Answers in place of `reply`, at once, where it returns something. */
+  intercept?: (request: SeenRequest) => Awaitable<RawResponse | undefined | false>;
+  /** The `usage` to report, or null for none. By default, a token for every four characters. */
+  usage?: object | null;
+  /** The key that requests must carry. */
+  key?: string;
+  /** What `/models` lists. */
+  models?: string[];
+}
+
+export interface ModelServer {
+  /** The base URL, ending in `/v1`. */
+  url: string;
+  /** Every request for a completion, in order of arrival. */
+  requests: SeenRequest[];
+  /** The most requests that were open at once. */
+  peak: number;
+  close(): Promise<void>;
+}
+
+/** An error in OpenAI's shape, for `intercept`. */
+export function apiError(status: number, message: string, fields = {}, headers = {}): RawResponse {
+  return { status, headers, body: { error: { message, ...fields } } };
+}
+
+/** One event of a stream. */
+export function chunk(delta: object, finish: string | null = null, index = 0) {
+  return { object: "chat.completion.chunk", choices: [{ index, delta, finish_reason: finish }] };
+}
+
+export async function startModelServer(script: ServerScript = {}): Promise<ModelServer> {
+  let open = 0;
+  const http = createServer(async (incoming, response) => {
+    const { headers, url: path = "" } = incoming;
+    const isAllowed = !script.key || headers.authorization === `Bearer ${script.key}`;
+    const denial = apiError(401, "Incorrect API key provided", { code: "invalid_api_key" });
+    if (incoming.method === "GET") {
+      const data = (script.models ?? ["scripted"]).map((id) => ({ id, object: "model" }));
+      return sendRaw(response, isAllowed ? { body: { object: "list", data } } : denial);
+    }
+
+    const body = (await json(incoming).catch(() => undefined)) as SeenRequest["body"] | undefined;
+    if (!body) return response.destroy();
+    const prompt = textOfMessage(body.messages[body.messages.length - 1]);
+    const index = server.requests.length;
+    const request: SeenRequest = {
+      index,
+      prompt,
+      body,
+      path,
+      headers,
+      startedAt: performance.now(),
+    };
+    server.requests.push(request);
+    server.peak = Math.max(server.peak, ++open);
+    try {
+      const raw = isAllowed ? await script.intercept?.(request) : denial;
+      if (raw) sendRaw(response, raw);
+      else await sendReplies(response, request, script);
+    } catch (error) {
+      if (response.headersSent) response.destroy();
+      else sendRaw(response, apiError(400, `The script failed: ${error}`));
+    }
+    open--;
+    request.endedAt = performance.now();
+  });
+  await once(http.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
+
+  const server: ModelServer = {
+    url: `http://127.0.0.1:${(http.address() as AddressInfo).port}/v1`,
+    requests: [],
+    peak: 0,
+    async close() {
+      http.closeAllConnections();
+      await new Promise((resolve) => http.close(resolve));
+    },
+  };
+  return server;
+}
+
+function sendRaw(response: ServerResponse, raw: RawResponse): void {
+  const type = raw.events ? "text/event-stream" : "application/json";
+  response.writeHead(raw.status ?? 200, { "content-type": type, ...raw.headers });
+  const body = typeof raw.body === "string" ? raw.body : JSON.stringify(raw.body ?? {});
+  const text = raw.events ? raw.events.map(showEvent).join("") : body;
+  if (!raw.ending) response.end(text);
+  else response.write(text, () => raw.ending === "reset" && response.destroy());
+}
+
+function showEvent(event: unknown): string {
+  return typeof event === "string" ? event : `data: ${JSON.stringify(event)}\n\n`;
+}
+
+async function sendReplies(response: ServerResponse, request: SeenRequest, script: ServerScript) {
+  const { reply = "A scripted reply.", delayMs = 0, wordDelayMs } = script;
+  const length = Math.min(request.body.n ?? 1, script.maxChoices ?? Infinity);
+  const delay = typeof delayMs === "function" ? delayMs(request) : delayMs;
+  const waiting = delay > 0 && sleep(delay, undefined, { ref: false });
+  const choices = await Promise.all(
+    Array.from({ length }, async (_, sample): Promise<ScriptedChoice> => {
+      const choice = typeof reply === "function" ? await reply({ ...request, sample }) : reply;
+      return typeof choice === "string" ? { text: choice } : choice;
+    }),
+  );
+  await waiting;
+
+  const { model } = request.body;
+  const usage = script.usage === undefined ? countUsage(request, choices) : script.usage;
+  if (!request.body.stream) {
+    const whole = choices.map(({ text, finish = "stop", fields }, index) => ({
+      index,
+      message: { role: "assistant", content: text, ...fields },
+      finish_reason: finish,
+    }));
+    return sendRaw(response, { body: { object: "chat.completion", model, choices: whole, usage } });
+  }
+
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  const send = (event: object) => response.write(showEvent({ model, ...event }));
+  await Promise.all(
+    choices.map(async ({ text, finish = "stop", fields }, index) => {
+      const [first, ...rest] = wordDelayMs === undefined || !text ? [text] : text.split(/(?= )/);
+      send(chunk({ role: "assistant", content: first, ...fields }, null, index));
+      for (const content of rest) {
+        await sleep(wordDelayMs, undefined, { ref: false });
+        send(chunk({ content }, null, index));
+      }
+      if (finish !== null) send(chunk({}, finish, index));
+    }),
+  );
+  if (usage) send({ choices: [], usage });
+  response.end("data: [DONE]\n\n");
+}
+
+function countUsage({ body }: SeenRequest, choices: ScriptedChoice[]) {
+  const tokens = (texts: string[]) => Math.ceil(texts.join("").length / 4);
+  const input = tokens(body.messages.map(textOfMessage));
+  const output = tokens(choices.map(({ text }) => text ?? ""));
+  return { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
+}
