@@ -1,0 +1,23 @@
+import { messageOf } from "../protocol/text.js";
+
+const REASONS: Record<string, string> = {
+  EACCES: "permission is denied",
+  EDQUOT: "the disk quota is used up",
+  EEXIST: "a file is in the way",
+  EFBIG: "the file would pass the system's size limit",
+  EISDIR: "it is a folder",
+  ENOENT: "there is no such file",
+  ENOSPC: "the disk is full",
+  ENOTDIR: "a part of the path is not a folder",
+  EPERM: "permission is denied",
+  EROFS: "the disk is read-only",
+};
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+/** Why a file could not be read or written, in words that can follow a colon. */
+export function explainFileError(error: unknown): string {
+  return REASONS[codeOf(error)] ?? messageOf(error);
+}

@@ -1,0 +1,26 @@
+import { isAbsolute, relative } from "node:path";
+import type { RunEnded } from "../protocol/events.js";
+import type { RunReport, RunWarning } from "../protocol/report.js";
+import type { Place } from "../protocol/sites.js";
+
+export function reportOf(ended: RunEnded, warnings: RunWarning[], run: string | null): RunReport {
+  return {
+    status: ended.status,
+    result: ended.result.map(({ value, score }) => ({ value, score })),
+    stats: ended.stats,
+    warnings: warnings.map(({ message, place }) => withPlace(message, place)),
+    error: ended.error === undefined ? null : withPlace(ended.error, ended.errorPlace),
+    run,
+  };
+}
+
+export function withPlace(message: string, place: Place | undefined): string {
+  return place ? `${shortPath(place.file)}:${place.start.line}: ${message}` : message;
+}
+
+/** Relative to the working directory, where it lies within that. */
+export function shortPath(path: string): string {
+  if (!isAbsolute(path)) return path;
+  const within = relative(process.cwd(), path);
+  return within === "" || within.startsWith("..") ? path : within;
+}

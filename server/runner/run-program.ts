@@ -1,0 +1,79 @@
+import { join } from "node:path";
+import { checkArguments } from "../engine/arguments.js";
+import { execute } from "../engine/execute.js";
+import type { Host } from "../engine/host.js";
+import type { RunEnded, RunEvent } from "../protocol/events.js";
+import type { RunReport, RunWarning } from "../protocol/report.js";
+import { headerOf } from "./header.js";
+import { codeHost } from "./host.js";
+import type { LoadedProgram } from "./load.js";
+import { reportOf } from "./report.js";
+import type { RunHooks, RunOptions, RunResources } from "./run-options.js";
+import { ScratchMemory } from "./scratch-memory.js";
+import { Recorder } from "./store/recorder.js";
+
+/** One run of a program that is already loaded. Rejects only with `UsageError`, before it starts. */
+export async function runProgram(
+  loaded: LoadedProgram,
+  options: RunOptions,
+  { models, store, ...hooks }: RunResources & RunHooks,
+): Promise<RunReport> {
+  checkArguments(loaded.program, options);
+  const { recording, fresh, save = true } = options;
+  const header = headerOf(loaded, options);
+  const path = options.runFile ?? join(store.runsFolder, `${header.id}.jsonl`);
+
+  const stop = new AbortController();
+  let savingFailure: string | undefined;
+  function onFailure(message: string): void {
+    savingFailure = message;
+    // The engine is in the midst of an event, which it should finish first.
+    queueMicrotask(() => stop.abort());
+  }
+  const inherited = recording?.events() ?? [];
+  const recorder = save ? new Recorder({ store, path, header, inherited, onFailure }) : undefined;
+
+  const warnings: RunWarning[] = [];
+  function emit(event: RunEvent): void {
+    if (event.type === "warning") warnings.push(event);
+    recorder?.record(event);
+    hooks.onEvent?.(event);
+  }
+
+  function withSavingFailure(ended: RunEnded): RunEnded {
+    if (savingFailure === undefined || ended.status !== "cancelled") return ended;
+    return { ...ended, status: "failed", error: savingFailure };
+  }
+
+  const scratch = new ScratchMemory(store.memoryFolder);
+  const memoryFolder = options.memoryFolder ?? (save ? store.memoryFolder : undefined);
+  const answers = [...(options.answers ?? [])];
+  const host: Host = {
+    ...codeHost(loaded, memoryFolder === undefined ? scratch : { folder: memoryFolder }),
+    emit: (event) => emit(event.type === "ended" ? withSavingFailure(event) : event),
+    model: (id) => models.model(id),
+    recall: (key) =>
+      recording?.reply(key) ?? (fresh ? undefined : store.samples.recall(key, { markUsed: save })),
+    recallEffect: (key) => recording?.outcome(key),
+    ask: async (question, call) => answers.shift() ?? hooks.ask?.(question, call),
+    debugger: hooks.debugger,
+  };
+
+  const cancel = () => stop.abort();
+  hooks.signal?.addEventListener("abort", cancel);
+  if (hooks.signal?.aborted) cancel();
+  try {
+    if (save) hooks.onSaving?.(path);
+    hooks.onEvent?.(header);
+    recording?.warnings.forEach(emit);
+    const ended = await execute(loaded.program, host, { ...options, signal: stop.signal });
+    if (savingFailure !== undefined && ended.status !== "cancelled") {
+      warnings.push({ code: "not-saved", message: `The run's file in ${store.folder} is cut short.` });
+    }
+    return reportOf(withSavingFailure(ended), warnings, save ? path : null);
+  } finally {
+    hooks.signal?.removeEventListener("abort", cancel);
+    recorder?.close();
+    scratch.remove();
+  }
+}

@@ -1,0 +1,32 @@
+import { FatalError } from "../engine/errors.js";
+import type { Host } from "../engine/host.js";
+import { runTest, testsOf } from "../engine/tests.js";
+import type { TestResult } from "../protocol/run-messages.js";
+import { codeHost } from "./host.js";
+import type { LoadedProgram } from "./load.js";
+import { ScratchMemory } from "./scratch-memory.js";
+
+/** Runs a file's `test` blocks in turn. They reach no model, store or person. */
+export async function* runTests(
+  loaded: LoadedProgram,
+  { titles, signal }: { titles?: string[]; signal?: AbortSignal } = {},
+): AsyncGenerator<TestResult> {
+  for (const test of testsOf(loaded.program)) {
+    if (signal?.aborted) return;
+    if (titles && !titles.includes(test.title.text)) continue;
+    const memory = new ScratchMemory();
+    const host: Host = {
+      ...codeHost(loaded, memory),
+      emit: () => {},
+      model: () => Promise.reject(new FatalError("A test reaches no model: stub its prompts.")),
+      recall: () => undefined,
+      recallEffect: () => undefined,
+      ask: async () => undefined,
+    };
+    try {
+      yield await runTest(loaded.program, test, host);
+    } finally {
+      memory.remove();
+    }
+  }
+}

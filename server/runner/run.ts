@@ -1,0 +1,43 @@
+import { FatalError } from "../engine/errors.js";
+import { createModels } from "../models/models.js";
+import type { RunReport } from "../protocol/report.js";
+import type { RunSpec } from "../protocol/run-messages.js";
+import { loadProgram } from "./load.js";
+import { NO_MODEL } from "./no-model.js";
+import { resumptionOf } from "./resume.js";
+import type { ModelSource, RunHooks } from "./run-options.js";
+import { runProgram } from "./run-program.js";
+import { Store } from "./store/store.js";
+
+export interface StartHooks extends RunHooks {
+  /** Models that the caller shares among runs, in place of those that the spec names. */
+  models?: ModelSource;
+  /** The way to VS Code's own models. */
+  editorModels?: Parameters<typeof createModels>[1];
+}
+
+/**
+ * Loads, runs and cleans up. Rejects only with `UsageError`, before the run starts.
+ * For many runs of one program, use `loadProgram` and `runProgram`.
+ */
+export async function startRun(asked: RunSpec, hooks: StartHooks = {}): Promise<RunReport> {
+  const resumption = asked.resume ? await resumptionOf(asked.resume, asked, hooks) : undefined;
+  const spec = resumption?.spec ?? asked;
+  const loaded = await loadProgram(spec.file, spec.sources);
+  resumption?.compareCode(loaded.code.hashes);
+
+  const store = new Store(spec.store, spec.storeMegabytes);
+  const ownModels = createModels(spec, hooks.editorModels);
+  const models: ModelSource = hooks.models ?? {
+    async model(id) {
+      if (!(id ?? spec.model ?? spec.baseUrl)) throw new FatalError(NO_MODEL);
+      return ownModels.model(id);
+    },
+  };
+  try {
+    return await runProgram(loaded, spec, { ...hooks, models, store });
+  } finally {
+    store.close();
+    await ownModels.dispose();
+  }
+}

@@ -1,0 +1,81 @@
+// A folder of saved runs, cached samples and memory, which several processes may use at once.
+import * as fs from "node:fs";
+import { join, resolve } from "node:path";
+import type { Reply } from "../../protocol/calls.js";
+import type { CallKey } from "../../protocol/events.js";
+import { SampleCache } from "./samples.js";
+import { holdToLimit } from "./upkeep.js";
+
+export const DEFAULT_STORE = ".thicket";
+export const DEFAULT_STORE_MEGABYTES = 1000;
+
+/** Room that is given up when the disk fills, so that the replies in hand can still be saved. */
+const RESERVE = "reserve";
+const RESERVE_BYTES = 256_000;
+
+/** Files take their times from a clock that runs a little behind. */
+const CLOCK_SLACK_MS = 50;
+
+/** Making one reads and writes nothing. Any number of runs may share it. */
+export class Store {
+  readonly folder: string;
+  readonly runsFolder: string;
+  readonly memoryFolder: string;
+  readonly samples: SampleCache;
+  private addedBytes = 0;
+  private writingSince?: number;
+
+  constructor(
+    folder = DEFAULT_STORE,
+    private readonly megabytes = DEFAULT_STORE_MEGABYTES,
+  ) {
+    this.folder = resolve(folder);
+    this.runsFolder = join(this.folder, "runs");
+    this.memoryFolder = join(this.folder, "memory");
+    this.samples = new SampleCache(join(this.folder, "samples"));
+  }
+
+  /** Call before writing. Throws where the folder can't be written to. */
+  prepare(): void {
+    if (this.writingSince !== undefined) return;
+    const startedAt = Date.now() - CLOCK_SLACK_MS;
+    fs.mkdirSync(this.folder, { recursive: true });
+    // `--store .` must not hide the user's own files from git.
+    if (fs.readdirSync(this.folder).length === 0) {
+      fs.writeFileSync(join(this.folder, ".gitignore"), "*\n");
+    }
+    const reserve = join(this.folder, RESERVE);
+    try {
+      if (!fs.existsSync(reserve)) fs.writeFileSync(reserve, Buffer.alloc(RESERVE_BYTES));
+    } catch {
+      this.releaseReserve();
+    }
+    this.writingSince = startedAt;
+  }
+
+  keepSample(key: CallKey, reply: Reply): void {
+    this.noteAdded(this.samples.keep(key, reply));
+  }
+
+  noteAdded(bytes: number): void {
+    this.addedBytes += bytes;
+  }
+
+  releaseReserve(): void {
+    fs.rmSync(join(this.folder, RESERVE), { force: true });
+  }
+
+  /** Call when its runs have ended: it applies the size limit. It can be used again afterwards. */
+  close(): void {
+    this.samples.close();
+    if (this.writingSince === undefined) return;
+    const limit = this.megabytes * 1e6;
+    try {
+      holdToLimit(this.folder, { added: this.addedBytes, limit, spareFrom: this.writingSince });
+    } catch {
+      // A full disk, or another process at the same job. The next run tries again.
+    }
+    this.addedBytes = 0;
+    this.writingSince = undefined;
+  }
+}
