@@ -90,6 +90,8 @@ export interface Meaning {
   shape: Shape;
   /** The value's type, or each thought's. See `typeOfReading`. */
   type: Type;
+  /** The type that it reads as, where the shape does not settle that. */
+  reads?: Type;
   /** Set where it is certain that none of the thoughts has a score. */
   isUnscored?: boolean;
   /** What a `callable` is, where that is known. */
@@ -101,10 +103,13 @@ export interface Scope {
   bindings: Binding[];
   /** A block does not inherit `it` and its like. */
   isBlock?: true;
+  /** What a pipeline that starts with `|` starts from. */
+  input?: Binding;
 }
 
 /** The type of an expression that is used as a value. */
-export function typeOfReading({ shape, type }: Meaning): Type {
+export function typeOfReading({ shape, type, reads }: Meaning): Type {
+  if (reads) return reads;
   if (shape === "many") return listOf(type);
   return shape === "value" || shape === "one" ? type : ANY;
 }

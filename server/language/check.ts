@@ -1,12 +1,16 @@
-import type { Analysis } from "./analysis.js";
-import { ProgramChecker } from "./check/context.js";
+import type { Analysis, Binding } from "./analysis.js";
+import { ProgramChecker, type FileChecker } from "./check/context.js";
+import { checkTopology, meaningOfDeclared } from "./check/declarations.js";
 import { loadModule } from "./check/modules.js";
-import { resolveType } from "./check/written-types.js";
+import { checkOptions } from "./check/options.js";
+import { topLevel } from "./check/scope.js";
+import { checkTest } from "./check/tests.js";
 import type { Files } from "./program.js";
+import { BUDGET_OPTIONS } from "./prompt-options.js";
 import { sitesOf } from "./sites.js";
-import { isStageName } from "./stages.js";
-import { ANY, TEXT } from "./types.js";
-import { walk } from "./walk.js";
+
+/** Shapes only ever grow from one to many, so recursion settles in very few passes. */
+const MAX_PASSES = 4;
 
 /** Checks a file and all that it imports. Whatever is wrong is among the diagnostics. */
 export function checkProgram(path: string, files: Files): Analysis {
@@ -16,17 +20,62 @@ export function checkProgram(path: string, files: Files): Analysis {
   results.dependencies.add(path);
   const main = loadModule(program, files, path, text ?? "");
   if (text === undefined) main.report({ start: 0, end: 0 }, "unknown-file", path);
-  for (const file of program.files.values()) {
-    walk(file.module.syntax, (node) => {
-      const { kind } = node;
-      if (kind === "input" || kind === "param" || kind === "parameter" || kind === "prompt") {
-        const fallback = kind === "prompt" ? TEXT : ANY;
-        results.declaredTypes.set(node, node.type ? resolveType(file, node.type) : fallback);
-      }
-      if (kind === "pipe" && isStageName(node.callee.text)) results.stages.add(node);
-      return true;
-    });
-  }
+
+  for (const file of program.files.values()) checkFile(file);
+  settleRecursion(program);
+  if (!results.diagnostics.some(({ severity }) => severity === "error")) hintAtUnused(main);
+
+  const paths = [...results.modules.keys()];
+  results.diagnostics.sort(
+    (a, b) =>
+      paths.indexOf(a.place.file) - paths.indexOf(b.place.file) || a.span.start - b.span.start,
+  );
   const sites = sitesOf([...results.modules.values()], results.stages);
   return { ...results, main: main.module, sites };
+}
+
+function checkFile(file: FileChecker): void {
+  // Constants go first, so that one that needs itself by way of a topology is seen to.
+  const isCallable = ({ kind }: Binding) => kind === "topology" || kind === "prompt";
+  const constants = file.declared.filter((binding) => !isCallable(binding));
+  for (const binding of [...constants, ...file.declared]) meaningOfDeclared(file, binding);
+
+  let hasBudget = false;
+  for (const declaration of file.module.syntax.declarations) {
+    if (declaration.kind === "test") checkTest(file, declaration);
+    if (declaration.kind !== "budget") continue;
+    const { start, options } = declaration;
+    if (hasBudget) file.report({ start, end: start + "budget".length }, "duplicate-budget");
+    hasBudget = true;
+    checkOptions(options, BUDGET_OPTIONS, "budget", { ...topLevel(file), constant: "A budget" });
+  }
+}
+
+/** A topology that calls itself was checked before its own shape was known: go over it again. */
+function settleRecursion(program: ProgramChecker): void {
+  for (let pass = 0, isSettled = false; pass < MAX_PASSES && !isSettled; pass++) {
+    isSettled = true;
+    for (const owner of program.recursive) {
+      const home = program.homeOf(owner);
+      const { declaration } = owner;
+      if (!home || declaration?.kind !== "topology" || home.isBroken(declaration)) continue;
+      const meaning = program.muted(true, () =>
+        checkTopology(declaration, { ...topLevel(home), owner }),
+      );
+      isSettled &&= meaning.shape === owner.meaning?.shape;
+      owner.meaning = meaning;
+    }
+  }
+}
+
+function hintAtUnused(file: FileChecker): void {
+  // A file without `main` is a library, whose declarations are for other files.
+  if (file.module.names.has("main")) {
+    for (const binding of file.declared) {
+      if (binding.name !== "main" && binding.at) file.expectUse(binding, binding.at.span);
+    }
+  }
+  for (const [binding, span] of file.shouldBeUsed) {
+    if (!file.used.has(binding)) file.report(span, "unused-name", binding.name);
+  }
 }

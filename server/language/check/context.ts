@@ -4,6 +4,8 @@ import type * as Ast from "../ast.js";
 import type { Module } from "../program.js";
 import { MESSAGES, type Code, type Details } from "./messages.js";
 
+const MAX_DEPTH = 200;
+
 /** What the passes fill in. */
 export type Results = Omit<Analysis, "main" | "sites">;
 
@@ -38,6 +40,7 @@ export class FileChecker {
   readonly shouldBeUsed = new Map<Binding, Ast.Span>();
   /** The stretches of text around syntax errors. Nothing more is reported in them. */
   readonly broken: Ast.Span[] = [];
+  areThoughtNamesExcused = false;
 
   constructor(
     readonly module: CheckedModule,
@@ -48,10 +51,21 @@ export class FileChecker {
   report<C extends Code>(span: Ast.Span, code: C, ...details: Details<C>): Fix[] {
     const finding = findingAt(this.module, span, code, ...details);
     const isRelevant = finding.severity === "error" || this.module.path === this.program.mainPath;
-    if (isRelevant && !this.program.isRevisiting && !this.isBroken(span)) {
-      this.program.results.diagnostics.push(finding);
-    }
+    if (isRelevant && this.wouldReport(span)) this.program.results.diagnostics.push(finding);
     return finding.fixes;
+  }
+
+  wouldReport(span: Ast.Span): boolean {
+    return !this.program.isMuted && !this.isBroken(span);
+  }
+
+  /** Checks what would have seen `it` and its like, but for a slip that is already reported. */
+  excusingThoughtNames<T>(work: () => T): T {
+    const wereExcused = this.areThoughtNamesExcused;
+    this.areThoughtNamesExcused = true;
+    const result = work();
+    this.areThoughtNamesExcused = wereExcused;
+    return result;
   }
 
   isBroken({ start }: Ast.Span): boolean {
@@ -76,7 +90,7 @@ export class FileChecker {
   }
 
   mention(span: Ast.Span, binding: Binding, isDeclaration: boolean): void {
-    if (!this.program.isRevisiting) this.module.references.push({ span, binding, isDeclaration });
+    if (!this.program.isMuted) this.module.references.push({ span, binding, isDeclaration });
   }
 
   /** A binding for a name that this file declares. */
@@ -88,7 +102,7 @@ export class FileChecker {
 
   expectUse(binding: Binding, span: Ast.Span): void {
     const isDeliberate = binding.name.startsWith("_");
-    if (!isDeliberate && !this.program.isRevisiting) this.shouldBeUsed.set(binding, span);
+    if (!isDeliberate && !this.program.isMuted) this.shouldBeUsed.set(binding, span);
   }
 }
 
@@ -107,14 +121,33 @@ export class ProgramChecker {
   readonly pending = new Set<Binding>();
   /** The topologies that called one whose shape was not yet known. */
   readonly recursive = new Set<Binding>();
-  /** Set while those are gone over again, when all that they have to report is already known. */
-  isRevisiting = false;
+  /** Set while code is gone over only for its types and shapes, so nothing is recorded twice. */
+  isMuted = false;
   /** How many arguments each imported function needs. */
   readonly required = new Map<Binding, number>();
   /** For a topology's parameter that is called: the most arguments that it is called with. */
   readonly offered = new Map<Ast.Node, number>();
 
+  /** For a topology that cannot run without one: a prompt, tool or stage that it uses. */
+  readonly effects = new Map<Binding, string>();
+  readonly parameters = new Map<Ast.Parameter, Binding>();
+  /** How many expressions are being checked, one inside another. */
+  depth = 0;
+
   constructor(readonly mainPath: string) {}
+
+  /** Whether the stack has room to check another declaration from within the present ones. */
+  get hasRoom(): boolean {
+    return this.depth + this.pending.size < MAX_DEPTH;
+  }
+
+  muted<T>(isMuted: boolean, work: () => T): T {
+    const wasMuted = this.isMuted;
+    this.isMuted = isMuted;
+    const result = work();
+    this.isMuted = wasMuted;
+    return result;
+  }
 
   /** The checker of the file that declares a top-level name. */
   homeOf({ module }: Binding): FileChecker | undefined {

@@ -62,8 +62,14 @@ export const MESSAGES = {
     (name: string, near?: string) => `Unknown type "${name}".${didYouMean(near)}`,
   ),
   "unknown-field": error(
-    (name: string, type: string, near?: string) =>
-      `There is no field "${name}" in ${type}.${didYouMean(near)}`,
+    (name: string, type: string, near?: string, advice = "") =>
+      `There is no field "${name}" in ${type}.${didYouMean(near, advice && ` ${advice}`)}`,
+  ),
+  "missing-field": error(
+    (name: string, type: string) => `This lacks the field "${name}" of ${type}.`,
+  ),
+  "secret-in-file": error(
+    () => "A file never holds a URL or a key: they belong in your settings or the environment.",
   ),
   "unknown-option": error(
     (name: string, owner: string, known: string[], near?: string) =>
@@ -98,6 +104,9 @@ export const MESSAGES = {
       `"${callee}" has no argument "${name}".${didYouMean(near, choices(known))}`,
   ),
   "misplaced-argument": error(() => "Arguments without a name go before those with one."),
+  "named-argument": error(
+    (callee: string) => `"${callee}" is imported from code, so its arguments go by position only.`,
+  ),
   "unfit-callable": error(
     (callee: string, passed: string, offered: number, needed: number) =>
       `"${callee}" calls this with ${count(offered, "argument")}, but "${passed}" needs ${needed}.`,
@@ -108,17 +117,29 @@ export const MESSAGES = {
   ),
 
   // Pipelines
+  "shadowed-stage": error(
+    (name: string, what: string) =>
+      `The stage "${name}" is hidden here by your ${what} "${name}". Rename that.`,
+  ),
   "missing-block": error((stage: string) => `"${stage}" needs a block: ${stage} { x => … }.`),
   "unexpected-block": error((stage: string) => `"${stage}" takes no block.`),
-  "extra-block-name": error((why: string) => `Nothing is given to this name: ${why}.`),
-  "missing-input": error((why: string) => `This pipeline has nothing to start from: ${why}.`),
+  "extra-block-name": error((stage: string) =>
+    stage === "each"
+      ? `"each" gives its block one name, and a second only with "after".`
+      : `"${stage}" gives its block only one name.`,
+  ),
+  "missing-input": error(
+    (topology?: string) =>
+      "This pipeline has nothing to start from" +
+      `${topology === undefined ? "" : `, since "${topology}" takes no arguments`}. ` +
+      'Put a value before the "|".',
+  ),
   "missing-bound": error(
     (stage: string, bound: string) => `"${stage}" needs ${bound}, so that it is sure to end.`,
   ),
   unscored: warning(
-    (chooser: string) =>
-      `${chooser} chooses by score, but nothing has scored these thoughts, so it takes the ` +
-      'first ones. Add "score" or "vote" before it.',
+    (name: string, cure: string) =>
+      `"${name}" goes by scores, but nothing has scored these thoughts. ${cure}`,
   ),
   "over-budget": warning(
     (calls: number, budget: number, isDefault: boolean) =>
@@ -139,8 +160,12 @@ export const MESSAGES = {
   "bad-index": error((index: string, target: string) => `Cannot look up ${index} in ${target}.`),
   "bad-number": error((name: string, range: string) => `"${name}" must be ${range}.`),
   "never-equal": warning(
-    (value: string, type: string, near?: string) =>
-      `${value} is never one of ${type}.${didYouMean(near)}`,
+    (left: string, right: string, advice = "") =>
+      `This compares ${left} with ${right}, which are never equal.${advice && ` ${advice}`}`,
+  ),
+  "missing-key": warning(
+    (key: string) =>
+      `This may be "${key}", but the record has no such field, so it would give null.`,
   ),
 
   // Tests

@@ -89,10 +89,8 @@ function commentAbove(text: string, offset: number): string | undefined {
 function add(file: FileChecker, name: Ast.Identifier, binding: Binding, definition?: Definition) {
   const { names, types, scope } = file.module;
   const table = binding.kind === "type" ? types : names;
-  const earlier = table.get(name.text);
   if (name.text === "") return;
-  if (earlier) {
-    file.used.add(binding).add(earlier);
+  if (table.has(name.text)) {
     file.report(name, "duplicate-name", name.text);
     return;
   }

@@ -61,8 +61,6 @@ function resolveName(file: FileChecker, name: Ast.NamedType): Type {
       FOREIGN_NAMES.get(name.text.toLowerCase()) ??
       nearName(name.text, [...file.module.types.keys(), ...PRIMITIVES]);
     offerName(file.report(name, "unknown-type", name.text, near), name, near);
-    const meant = near === undefined ? undefined : file.module.types.get(near);
-    if (meant) file.used.add(meant);
   }
   return ANY;
 }
@@ -70,7 +68,7 @@ function resolveName(file: FileChecker, name: Ast.NamedType): Type {
 /** What a `type` declaration stands for. It is resolved once. */
 export function declaredType({ program }: FileChecker, binding: Binding): Type {
   const home = program.homeOf(binding);
-  if (!binding.meaning && home && binding.declaration?.kind === "type") {
+  if (!binding.meaning && home && program.hasRoom && binding.declaration?.kind === "type") {
     program.pending.add(binding);
     const type = resolveType(home, binding.declaration.type);
     binding.meaning = { shape: "value", type: home.isBroken(binding.declaration) ? ANY : type };

@@ -1,0 +1,217 @@
+// Calls of anything but a stage.
+import { typeOfReading, type Binding, type Meaning } from "../analysis.js";
+import type * as Ast from "../ast.js";
+import { BUILTINS, type Builtin } from "../builtins.js";
+import { isStageName } from "../stages.js";
+import { ANY, either, NULL } from "../types.js";
+import { matchArguments, reportMissing, type Given } from "./arguments.js";
+import { meaningOfDeclared, parameterBinding } from "./declarations.js";
+import { asValue, conforms } from "./expect.js";
+import { checkExpression } from "./expressions.js";
+import { checkName } from "./names.js";
+import { lookUp, UNKNOWN, valueOf, type Env } from "./scope.js";
+import { bounded, brief, mayFit, membersOf, widened } from "./type-relations.js";
+
+type Call = Ast.CallExpression | Ast.PipeExpression;
+
+/** What is `piped` in goes first, and has been checked. */
+export function checkCall(node: Call, written: Given[], env: Env, piped?: Given): Meaning {
+  const args = piped ? [piped, ...written] : written;
+  const meaning = checkCallee(node, env);
+  for (const { value } of written) checkExpression(value, env);
+  const { callee } = meaning;
+  if (!callee) {
+    if (!isCallable(meaning)) reportNotCallable(node, meaning, env);
+    noteOffer(node.callee, args.length, env);
+    return UNKNOWN;
+  }
+  const builtin = callee.kind === "builtin" ? BUILTINS[callee.name] : undefined;
+  if (builtin) return checkBuiltinCall(node, callee.name, builtin, args, env);
+  if (callee.declaration) return checkDeclaredCall(node, callee, args, env);
+  return checkForeignCall(node, callee, args, env);
+}
+
+function checkCallee(node: Call, env: Env): Meaning {
+  if (node.callee.kind !== "name") return checkExpression(node.callee, env);
+  const meaning = checkName(node.callee, env, node);
+  env.file.program.results.meanings.set(node.callee, meaning);
+  return meaning;
+}
+
+function isCallable(meaning: Meaning): boolean {
+  return meaning.shape !== "value" && typeOfReading(meaning).kind === "any";
+}
+
+function reportNotCallable({ kind, callee }: Call, meaning: Meaning, { file, scope }: Env): void {
+  const binding = callee.kind === "name" ? lookUp(callee.text, scope, file.module) : undefined;
+  if (binding?.kind === "implicit" && binding.name === "score") {
+    file.report(callee, "stage-without-pipe", binding.name);
+  } else if (binding && kind === "pipe" && isStageName(binding.name)) {
+    file.report(
+      callee,
+      "shadowed-stage",
+      binding.name,
+      binding.kind === "local" ? "name" : binding.kind,
+    );
+  } else {
+    const type = widened(typeOfReading(meaning));
+    const what = type.kind === "any" ? "a value" : brief(type);
+    const hides =
+      binding && BUILTINS[binding.name] ? ", which hides the built-in of that name" : "";
+    file.report(callee, "not-callable", binding ? `"${binding.name}"` : "this", what + hides);
+  }
+}
+
+/** Remembers how many arguments a parameter is called with, to check what is passed for it. */
+function noteOffer(callee: Ast.Expression, offer: number, { file, scope }: Env): void {
+  const binding = callee.kind === "name" ? lookUp(callee.text, scope, file.module) : undefined;
+  const parameter = binding?.declaration;
+  if (parameter?.kind !== "parameter") return;
+  const { offered } = file.program;
+  offered.set(parameter, Math.max(offer, offered.get(parameter) ?? 0));
+}
+
+/** Notes that something is used which cannot be worked out before a run. */
+export function noteEffect(span: Ast.Span, what: string, { file, owner, constant }: Env): void {
+  if (constant !== undefined) file.report(span, "effect-in-constant", what, constant);
+  if (owner) file.program.effects.set(owner, what);
+}
+
+function meaningAt({ value }: Given, { file }: Env): Meaning {
+  return file.program.results.meanings.get(value) ?? UNKNOWN;
+}
+
+function checkBuiltinCall(node: Call, name: string, builtin: Builtin, args: Given[], env: Env) {
+  if (name === "ask" || name === "run_js") noteEffect(node.callee, `"${name}"`, env);
+  const wanted = builtin.parameters.map((one) => ({ ...one, isRequired: !one.isOptional }));
+  const { parameters, missing } = matchArguments(env.file, name, wanted, args);
+  reportMissing(env.file, node.callee, name, missing);
+
+  const types = wanted.filter((one) => one.isRequired).map(() => ANY);
+  for (const [at, argument] of args.entries()) {
+    const parameter = parameters[at];
+    const found = asValue(argument.value, meaningAt(argument, env), env);
+    if (!parameter || (parameter.isOptional && found === NULL)) continue;
+    const what = `The "${parameter.name}" of ${name}`;
+    const isFit = conforms(argument.value, found, parameter.type, what, env);
+    types[wanted.indexOf(parameter)] = isFit ? widened(found) : ANY;
+  }
+  const { gives } = builtin;
+  return valueOf(
+    typeof gives === "function"
+      ? bounded(gives(...Array.from(types, (type) => type ?? ANY)))
+      : gives,
+  );
+}
+
+function checkForeignCall(node: Call, callee: Binding, args: Given[], env: Env): Meaning {
+  const { file } = env;
+  const { name, parameterNames } = callee;
+  if (callee.kind === "tool") noteEffect(node.callee, `the tool "${name}"`, env);
+  for (const argument of args) asValue(argument.value, meaningAt(argument, env), env);
+
+  const label = args.find((argument) => argument.label)?.label;
+  if (label) {
+    file.report(label, "named-argument", name);
+  } else if (parameterNames && !parameterNames.at(-1)?.startsWith("...")) {
+    const required = file.program.required.get(callee) ?? 0;
+    const wanted = parameterNames.map((one, at) => ({ name: one, isRequired: at < required }));
+    reportMissing(file, node.callee, name, matchArguments(file, name, wanted, args).missing);
+  }
+  return valueOf(ANY);
+}
+
+function checkDeclaredCall(node: Call, callee: Binding, args: Given[], env: Env): Meaning {
+  const { file } = env;
+  const { program } = file;
+  const { name, declaration } = callee;
+  const home = program.homeOf(callee);
+  if (!home || !declaration || !("parameters" in declaration)) return UNKNOWN;
+
+  const meaning = meaningOfDeclared(file, callee);
+  const isSettled = callee.meaning !== undefined && !program.recursive.has(callee);
+  if (!isSettled && env.owner?.kind === "topology") program.recursive.add(env.owner);
+  const effect = callee.kind === "prompt" ? `the prompt "${name}"` : program.effects.get(callee);
+  if (effect !== undefined) noteEffect(node.callee, effect, env);
+  if (home.isBroken(declaration)) return meaning;
+
+  const wanted = declaration.parameters.map((parameter) => ({
+    name: parameter.name.text,
+    isRequired: !parameter.value,
+    binding: parameterBinding(home, parameter, callee),
+  }));
+  const { parameters, missing } = matchArguments(file, name, wanted, args);
+  reportMissing(file, node.callee, name, missing);
+  for (const [at, argument] of args.entries()) {
+    const parameter = parameters[at]?.binding;
+    if (parameter && argument.label) file.mention(argument.label, parameter, false);
+    if (parameter) checkArgument(argument, parameter, callee, env);
+  }
+  return meaning;
+}
+
+function checkArgument(argument: Given, parameter: Binding, callee: Binding, env: Env): void {
+  const { file } = env;
+  const { value } = argument;
+  const { declaration } = parameter;
+  if (declaration?.kind !== "parameter") return;
+  const meaning = meaningAt(argument, env);
+  const offer = file.program.offered.get(declaration);
+  if (offer !== undefined) return checkPassed(value, meaning, offer, parameter, callee, env);
+  if (!declaration.type && callee.kind === "topology") return;
+
+  const wanted = parameter.meaning ? typeOfReading(parameter.meaning) : ANY;
+  const what = `The "${parameter.name}" of ${callee.name}`;
+  const isFlow = callee.kind === "topology" && meaning.shape !== "value";
+  if (!isFlow || meaning.shape === "callable") {
+    conforms(value, asValue(value, meaning, env), wanted, what, env);
+  } else if (!meaning.reads) {
+    // Thoughts are passed as they are, and the parameter's type settles how they read.
+    const each = wanted.kind === "list" ? either(...membersOf(wanted.item), wanted) : wanted;
+    if (mayFit(meaning.type, each)) return;
+    file.report(value, "type-mismatch", what, brief(wanted), brief(typeOfReading(meaning)));
+  }
+}
+
+/** Checks what is passed for a parameter that its topology calls. */
+function checkPassed(
+  value: Ast.Expression,
+  meaning: Meaning,
+  offer: number,
+  parameter: Binding,
+  callee: Binding,
+  env: Env,
+): void {
+  noteOffer(value, offer, env);
+  const type = widened(typeOfReading(meaning));
+  const passed = meaning.callee;
+  if (passed && offer < requiredBy(passed, env)) {
+    env.file.report(
+      value,
+      "unfit-callable",
+      callee.name,
+      passed.name,
+      offer,
+      requiredBy(passed, env),
+    );
+  } else if (
+    type !== NULL &&
+    (type.kind !== "any" || value.kind === "call") &&
+    !isCallable(meaning)
+  ) {
+    const what = `The "${parameter.name}" of ${callee.name}`;
+    const advice = value.kind === "call" ? "Pass its name alone, without calling it." : "";
+    const found = type.kind === "any" ? "a value" : brief(type);
+    env.file.report(value, "type-mismatch", what, "something to call", found, advice);
+  }
+}
+
+function requiredBy(callable: Binding, { file }: Env): number {
+  const { declaration } = callable;
+  if (declaration && "parameters" in declaration) {
+    return declaration.parameters.findLastIndex((parameter) => !parameter.value) + 1;
+  }
+  const builtin = callable.kind === "builtin" ? BUILTINS[callable.name] : undefined;
+  if (builtin) return builtin.parameters.filter((parameter) => !parameter.isOptional).length;
+  return file.program.required.get(callable) ?? 0;
+}

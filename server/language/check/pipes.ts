@@ -1,0 +1,110 @@
+// `input | callee(args) block`: the input, and a stage's arguments.
+import { win32 } from "node:path";
+import type { Binding, Fix, Meaning } from "../analysis.js";
+import type * as Ast from "../ast.js";
+import { isStageName, STAGES, type Stage, type StageName } from "../stages.js";
+import { matchArguments, reportMissing, type Given } from "./arguments.js";
+import { checkCall, noteEffect } from "./calls.js";
+import { asValue } from "./expect.js";
+import { checkExpression } from "./expressions.js";
+import { lookUp, STAGE_BINDINGS, UNKNOWN, type Env } from "./scope.js";
+import { STAGE_RULES } from "./stage-rules.js";
+import { StageUse } from "./stage-use.js";
+import { widened } from "./type-relations.js";
+
+export function checkPipe(node: Ast.PipeExpression, env: Env): Meaning {
+  const { file } = env;
+  const name = node.callee.text;
+  const shadow = lookUp(name, env.scope, file.module);
+  const isShadowed = shadow && shadow.kind !== "implicit" && shadow.kind !== "builtin";
+  if (isStageName(name) && !isShadowed) return checkStage(node, name, env);
+  return checkPipedCall(node, shadow, env);
+}
+
+function checkPipedCall(node: Ast.PipeExpression, callee: Binding | undefined, env: Env): Meaning {
+  const { file } = env;
+  const input = node.input ?? { kind: "missing", start: node.start, end: node.callee.end };
+  if (node.input) checkExpression(node.input, env);
+  else file.program.results.meanings.set(input, blockInput(node, env));
+
+  const rest: Given[] = node.block ? [...node.args, { value: node.block }] : node.args;
+  const check = () => checkCall(node, rest, env, { value: input });
+  // A stage that is misspelt or hidden would have given its arguments `it`.
+  const isHiddenByData = isStageName(node.callee.text) && callee?.kind !== "topology";
+  return !callee || isHiddenByData ? file.excusingThoughtNames(check) : check();
+}
+
+/** What a pipeline that starts with `|` starts from. */
+function blockInput(node: Ast.PipeExpression, { file, scope, owner }: Env): Meaning {
+  if (scope.input) file.used.add(scope.input);
+  else
+    file.report(node.callee, "missing-input", owner?.kind === "topology" ? owner.name : undefined);
+  return scope.input?.meaning ?? UNKNOWN;
+}
+
+/** Piping a plain value makes it a root. */
+export function asThoughts(node: Ast.Expression, meaning: Meaning, env: Env): Meaning {
+  if (meaning.shape !== "value" && meaning.shape !== "callable") return meaning;
+  return {
+    shape: "one",
+    type: widened(asValue(node, meaning, env)),
+    isUnscored: meaning.isUnscored,
+  };
+}
+
+function checkStage(node: Ast.PipeExpression, name: StageName, env: Env): Meaning {
+  const { file } = env;
+  const stage: Stage = STAGES[name];
+  const binding = STAGE_BINDINGS.get(name);
+  if (binding) file.refer(node.callee, binding);
+  file.program.results.stages.add(node);
+  noteEffect(node.callee, "a pipeline", env);
+  // One error says all that there is to say about a pipeline in a constant.
+  const inner = env.constant === undefined ? env : { ...env, constant: undefined };
+
+  const source = node.input ? checkExpression(node.input, inner) : blockInput(node, inner);
+  const input = asThoughts(node.input ?? node.callee, source, inner);
+  const use = new StageUse(node, input, matchStageArguments(node, name, inner), inner);
+  if (stage.takesBlock && !node.block) file.report(node.callee, "missing-block", name);
+  if (!stage.takesBlock && node.block) file.report(node.block, "unexpected-block", name);
+  if (name === "aggregate" || name === "reduce") warnIfTree(node, env);
+
+  const meaning = STAGE_RULES[name](use);
+  use.checkTheRest();
+  return meaning;
+}
+
+function matchStageArguments(node: Ast.PipeExpression, name: StageName, { file }: Env) {
+  const { parameters: wanted }: Stage = STAGES[name];
+  const { parameters, missing, isSound } = matchArguments(file, name, wanted, node.args);
+  const has = (option: string) => parameters.some((parameter) => parameter?.name === option);
+
+  if (missing.length === 1 && missing[0]?.name === "max") {
+    file.report(node.callee, "missing-bound", name, '"max"').push(addArgument(node, "max", 3));
+  } else if (missing.length > 0) {
+    // A block in an argument's place is reported as such.
+    if (!node.block || "takesBlock" in STAGES[name])
+      reportMissing(file, node.callee, name, missing);
+  } else if (name === "search" && isSound && !has("depth") && !has("steps")) {
+    const fixes = file.report(node.callee, "missing-bound", name, '"depth" or "steps"');
+    fixes.push(addArgument(node, "depth", 3), addArgument(node, "steps", 20));
+  }
+  return parameters;
+}
+
+export function addArgument(node: Ast.PipeExpression, name: string, value: number): Fix {
+  const written = `${name}: ${value}`;
+  const last = node.args.at(-1);
+  const edit = last
+    ? { span: { start: last.end, end: last.end }, text: `, ${written}` }
+    : { span: { start: node.callee.end, end: node.headEnd }, text: `(${written})` };
+  return { title: `Add ${written}`, edits: [edit] };
+}
+
+function warnIfTree({ callee }: Ast.PipeExpression, { file }: Env): void {
+  const { path } = file.module;
+  if (!/\.tot$/i.test(path)) return;
+  const renameTo = path.replace(/tot$/i, "got");
+  const title = `Rename the file to ${win32.basename(renameTo)}`;
+  file.report(callee, "merge-in-tree", callee.text).push({ title, renameTo });
+}

@@ -1,0 +1,87 @@
+// Which names hold where.
+import type { Binding, CheckedModule, Meaning, Scope } from "../analysis.js";
+import type * as Ast from "../ast.js";
+import { BUILTINS } from "../builtins.js";
+import { STAGES } from "../stages.js";
+import { ANY, type Type } from "../types.js";
+import type { FileChecker } from "./context.js";
+
+/** Where an expression stands. */
+export interface Env {
+  file: FileChecker;
+  scope: Scope;
+  /** The topology or prompt that it is part of. */
+  owner?: Binding;
+  /** Set where nothing may call a model: what to call the place, such as "A const". */
+  constant?: string;
+}
+
+export const UNKNOWN: Meaning = { shape: "unknown", type: ANY };
+
+export function valueOf(type: Type): Meaning {
+  return { shape: "value", type, isUnscored: true };
+}
+
+function rowsAsBindings(kind: "builtin" | "stage", rows: Record<string, { doc: string }>) {
+  const entries = Object.entries(rows);
+  return new Map(entries.map(([name, { doc }]): [string, Binding] => [name, { kind, name, doc }]));
+}
+
+export const BUILTIN_BINDINGS = rowsAsBindings("builtin", BUILTINS);
+export const STAGE_BINDINGS = rowsAsBindings("stage", STAGES);
+
+export function topLevel(file: FileChecker): Env {
+  return { file, scope: { bindings: [] } };
+}
+
+/** An environment with more names, which hold in a stretch of the text. */
+export function inside(env: Env, span: Ast.Span, names: Omit<Scope, "parent">): Env {
+  const { bindings, isBlock, input } = names;
+  const scope = { parent: env.scope, bindings, isBlock, input: input ?? env.scope.input };
+  if (!env.file.program.isMuted) env.file.module.regions.push({ span, scope });
+  return { file: env.file, scope, owner: env.owner, constant: env.constant };
+}
+
+export function implicit(name: string, type: Type, doc: string): Binding {
+  return { kind: "implicit", name, doc, meaning: { shape: "value", type } };
+}
+
+/** A user's name comes first, then `it` and its like, then a built-in. */
+export function lookUp(name: string, innermost: Scope, module: CheckedModule): Binding | undefined {
+  let given: Binding | undefined;
+  let isInherited = true;
+  for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
+    for (const binding of scope.bindings) {
+      if (binding.name !== name) continue;
+      if (binding.kind !== "implicit") return binding;
+      if (isInherited) given ??= binding;
+    }
+    // Only the innermost of a stage's arguments gives names, and a block inherits none.
+    if (scope.isBlock || scope.bindings[0]?.kind === "implicit") isInherited = false;
+  }
+  return module.names.get(name) ?? given ?? BUILTIN_BINDINGS.get(name);
+}
+
+/** Every value that can be named, the nearest first. */
+export function visibleIn(innermost: Scope, module: CheckedModule): Binding[] {
+  const names = new Set<string>();
+  for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
+    for (const { name } of scope.bindings) names.add(name);
+  }
+  for (const name of [...module.names.keys(), ...BUILTIN_BINDINGS.keys()]) names.add(name);
+  names.delete("");
+  return [...names].flatMap((name) => lookUp(name, innermost, module) ?? []);
+}
+
+/** Every value that can be named at an offset, the nearest first. Stages are not among them. */
+export function namesAt(module: CheckedModule, offset: number): Binding[] {
+  let innermost: Scope = { bindings: [] };
+  let shortest = Infinity;
+  for (const { span, scope } of module.regions) {
+    const length = span.end - span.start;
+    if (offset < span.start || offset > span.end || length > shortest) continue;
+    innermost = scope;
+    shortest = length;
+  }
+  return visibleIn(innermost, module);
+}

@@ -1,0 +1,102 @@
+// `test` blocks.
+import type { Binding } from "../analysis.js";
+import type * as Ast from "../ast.js";
+import { ANY, BOOL, either, INT, listOf, NULL, NUMBER, oneOf, recordOf } from "../types.js";
+import { offerName, type FileChecker } from "./context.js";
+import { meaningOfDeclared, withParameters } from "./declarations.js";
+import { conforms, expectType, read } from "./expect.js";
+import { nearName } from "./near-name.js";
+import { BUILTIN_BINDINGS, implicit, inside, topLevel, valueOf, type Env } from "./scope.js";
+import { reportRepeats } from "./written-types.js";
+
+const STATUS = oneOf("done", "unsolved", "budget", "waiting", "cancelled", "failed");
+const COUNTS = { calls: INT, requests: INT, cached: INT, thoughts: INT, rounds: INT, volume: INT };
+const STATS = recordOf({ ...COUNTS, tokens: ANY, usd: either(NUMBER, NULL), ms: NUMBER });
+const STUBBED_BUILTINS = ["ask", "run_js", "file"];
+
+export function checkTest(file: FileChecker, test: Ast.TestDeclaration): void {
+  const env = topLevel(file);
+  const main = file.module.names.get("main");
+  if (!main && !file.mayHaveLost("main")) file.report(test.title, "missing-main");
+  const givens = test.clauses.filter((clause) => clause.kind === "given");
+  const stubs = test.clauses.filter((clause) => clause.kind === "stub");
+  reportRepeats(file, givens, "duplicate-field");
+  reportRepeats(file, stubs, "duplicate-field");
+
+  for (const given of givens) checkGiven(given, main, env);
+  for (const stub of stubs) checkStub(stub, env);
+  for (const clause of test.clauses) {
+    if (clause.kind !== "expect") continue;
+    const inner = inside(env, clause, { bindings: outcomeNames(file, main) });
+    expectType(clause.condition, BOOL, "An expectation", inner);
+  }
+}
+
+function checkGiven(given: Ast.GivenClause, main: Binding | undefined, env: Env): void {
+  const { file } = env;
+  const { name, value } = given;
+  const { parameters, results } = file.program;
+  const found = read(value, { ...env, constant: "A given value" });
+  const ofMain = main?.declaration?.kind === "topology" ? main.declaration.parameters : [];
+  const settable = [
+    ...file.declared.filter(({ kind }) => kind === "input" || kind === "param"),
+    ...ofMain.flatMap((parameter) => parameters.get(parameter) ?? []),
+  ];
+  const binding = settable.find((one) => one.name === name.text);
+  if (!binding?.declaration) return reportWrongName(name, settable, "bad-given", file);
+  file.mention(name, binding, false);
+  const wanted = results.declaredTypes.get(binding.declaration) ?? ANY;
+  conforms(value, found, wanted, `"${name.text}"`, env);
+}
+
+function checkStub(stub: Ast.StubClause, outer: Env): void {
+  const { file } = outer;
+  const { name, parameters, value } = stub;
+  const binding = file.module.names.get(name.text) ?? BUILTIN_BINDINGS.get(name.text);
+  if (binding && canBeStubbed(binding)) {
+    file.refer(name, binding);
+    const { declaration } = binding.aliasOf ?? binding;
+    const takes = declaration?.kind === "prompt" ? declaration.parameters.length : Infinity;
+    const extra = parameters[takes];
+    if (extra) file.report(extra, "extra-argument", name.text, takes, parameters.length);
+  } else {
+    const all = [...file.module.names.values(), ...BUILTIN_BINDINGS.values()];
+    reportWrongName(name, all.filter(canBeStubbed), "bad-stub", file);
+  }
+
+  // These come before the file's own names, as a parameter would.
+  const counts = [
+    { ...implicit("sample", INT, "Which of a thought's samples this is, from 0."), kind: "local" },
+    { ...implicit("attempt", INT, "How often the reply was asked for again."), kind: "local" },
+  ] satisfies Binding[];
+  read(value, withParameters(stub, inside(outer, stub, { bindings: counts })).env);
+}
+
+function canBeStubbed({ kind, name }: Binding): boolean {
+  if (kind === "builtin") return STUBBED_BUILTINS.includes(name);
+  return kind === "prompt" || kind === "tool" || kind === "unknown";
+}
+
+function reportWrongName(
+  name: Ast.Identifier,
+  candidates: Binding[],
+  code: "bad-given" | "bad-stub",
+  file: FileChecker,
+): void {
+  if (file.mayHaveLost(name.text)) return;
+  const near = nearName(
+    name.text,
+    candidates.map((binding) => binding.name),
+  );
+  offerName(file.report(name, code, name.text, near), name, near);
+}
+
+function outcomeNames(file: FileChecker, main: Binding | undefined): Binding[] {
+  const { type } = main ? meaningOfDeclared(file, main) : valueOf(ANY);
+  return [
+    implicit("result", type, "The first result's value, or null if there is none."),
+    implicit("results", listOf(ANY), "Every result."),
+    implicit("status", STATUS, "How the run ended."),
+    implicit("stats", STATS, "What the run took: its calls, thoughts, rounds and volume."),
+  ];
+}
