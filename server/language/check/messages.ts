@@ -21,6 +21,10 @@ function didYouMean(near: string | undefined, otherwise = ""): string {
   return near === undefined ? otherwise : ` Did you mean "${near}"?`;
 }
 
+function sentence(advice: string | undefined): string {
+  return advice ? ` ${advice}` : "";
+}
+
 function choices(known: string[]): string {
   return known.length === 0 || known.length > 12 ? "" : ` It has: ${known.join(", ")}.`;
 }
@@ -62,8 +66,8 @@ export const MESSAGES = {
     (name: string, near?: string) => `Unknown type "${name}".${didYouMean(near)}`,
   ),
   "unknown-field": error(
-    (name: string, type: string, near?: string, advice = "") =>
-      `There is no field "${name}" in ${type}.${didYouMean(near, advice && ` ${advice}`)}`,
+    (name: string, type: string, near?: string, advice?: string) =>
+      `There is no field "${name}" in ${type}.${didYouMean(near, sentence(advice))}`,
   ),
   "missing-field": error(
     (name: string, type: string) => `This lacks the field "${name}" of ${type}.`,
@@ -150,18 +154,18 @@ export const MESSAGES = {
 
   // Types
   "type-mismatch": error(
-    (what: string, wanted: string, found: string, advice = "") =>
-      `${what} should be ${wanted}, but this is ${found}.${advice && ` ${advice}`}`,
+    (what: string, wanted: string, found: string, advice?: string) =>
+      `${what} should be ${wanted}, but this is ${found}.${sentence(advice)}`,
   ),
   "bad-operands": error(
-    (operator: string, left: string, right: string, advice = "") =>
-      `"${operator}" does not work on ${left} and ${right}.${advice && ` ${advice}`}`,
+    (operator: string, left: string, right: string, advice?: string) =>
+      `"${operator}" does not work on ${left} and ${right}.${sentence(advice)}`,
   ),
   "bad-index": error((index: string, target: string) => `Cannot look up ${index} in ${target}.`),
   "bad-number": error((name: string, range: string) => `"${name}" must be ${range}.`),
   "never-equal": warning(
-    (left: string, right: string, advice = "") =>
-      `This compares ${left} with ${right}, which are never equal.${advice && ` ${advice}`}`,
+    (left: string, right: string, advice?: string) =>
+      `This compares ${left} with ${right}, which are never equal.${sentence(advice)}`,
   ),
   "missing-key": warning(
     (key: string) =>
