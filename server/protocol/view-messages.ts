@@ -12,6 +12,7 @@ export type ToView =
   | { type: "events"; events: RunEvent[] }
   /** Shown while there is no run, and on request after one. */
   | { type: "plan"; plan: Plan }
+  | { type: "show-plan" }
   | { type: "select"; thought: ThoughtId }
   /** The source's cursor is in this stage, or in none. */
   | { type: "cursor"; site: SiteId | null }
@@ -27,6 +28,8 @@ export type FromView =
   | { type: "selected"; thought: ThoughtId | null }
   | { type: "reveal"; site: SiteId; place: Place }
   | { type: "steer"; steering: Steering }
+  /** The person closed the comparison. */
+  | { type: "stop-comparing" }
   | { type: "run" }
   | { type: "stop" }
   /** `data` is the SVG's text or the PNG in base64. The host writes the page itself. */

@@ -1,0 +1,100 @@
+// Puts the panels together, and brings them up to date whenever the store changes.
+import { h, type Panel } from "./dom.js";
+import { GraphView } from "./graph/graph-view.js";
+import type { Host } from "./host.js";
+import { createInspector } from "./inspector/inspector.js";
+import { whenChanged } from "./memo.js";
+import { createBanners } from "./panels/banners.js";
+import { createHeader } from "./panels/header.js";
+import { createOutline } from "./panels/outline.js";
+import { createReplay } from "./panels/replay.js";
+import { createSearch } from "./panels/search.js";
+import { createToolbar, toggleFolding } from "./panels/toolbar.js";
+import { createPlanView } from "./plan/plan-view.js";
+import { describeCard } from "./scene/face.js";
+import type { Tab } from "./state.js";
+import { Store } from "./store.js";
+import { createTimeline } from "./timeline/timeline.js";
+
+/** For clocks and countdowns. */
+const TICK_MS = 500;
+
+const TEXT_FIELDS = "input:not([type=range]), textarea, select";
+
+export function mount(parent: HTMLElement, host: Host): void {
+  const store = new Store(host, throttled(render));
+  const graphView = new GraphView(store);
+  const search = createSearch(store);
+  const header = createHeader(store);
+  const banners = createBanners(store);
+  const toolbar = createToolbar(store, search, graphView);
+  const inspector = createInspector(store);
+  const replay = createReplay(store);
+  const tabs: Record<Tab, Panel> = {
+    graph: graphView,
+    outline: createOutline(store),
+    timeline: createTimeline(store),
+    plan: createPlanView(store),
+  };
+  const tabPanels = Object.entries(tabs).map(([id, { element }]) =>
+    h("div", { id, class: "tab-panel", role: "tabpanel", "aria-label": id }, element),
+  );
+  const announcer = h("div", { class: "announcer", "aria-live": "polite" });
+  const announce = whenChanged(() => {
+    const { selected, tab } = store;
+    announcer.textContent = selected && tab === "graph" ? describeCard(selected) : "";
+  });
+
+  function render(): void {
+    for (const panel of tabPanels) panel.hidden = panel.id !== store.tab;
+    // The tab goes last: it needs to know how much room the others leave.
+    for (const panel of [header, banners, toolbar, inspector, replay, tabs[store.tab]]) {
+      panel.render();
+    }
+    announce(store.state.selected);
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const isTyping = event.target instanceof Element && event.target.matches(TEXT_FIELDS);
+    const hasCommandKey = event.ctrlKey || event.metaKey;
+    const isPlain = !isTyping && !hasCommandKey && !event.altKey;
+    if (event.key === "Escape" && !document.querySelector(":popover-open")) store.select(null);
+    else if ((isPlain && event.key === "/") || (hasCommandKey && event.key === "f")) search.focus();
+    else if (isPlain && event.key === "d") toggleFolding(store);
+    else return;
+    event.preventDefault();
+  }
+
+  parent.append(
+    header.element,
+    banners.element,
+    toolbar.element,
+    h("main", {}, ...tabPanels, inspector.element),
+    replay.element,
+    announcer,
+  );
+  addEventListener("keydown", onkeydown);
+  setInterval(() => {
+    if (!store.log.graph.ended) for (const panel of [header, banners]) panel.render();
+  }, TICK_MS);
+  store.connect();
+  render();
+}
+
+/** Runs `task` in a coming frame, and rests as long as it took, so a huge run can't hog the page. */
+function throttled(task: () => void): () => void {
+  let isPending = false;
+  let restsUntil = 0;
+  const run = (now: number) => {
+    if (now < restsUntil) return void requestAnimationFrame(run);
+    isPending = false;
+    const start = performance.now();
+    task();
+    const end = performance.now();
+    restsUntil = end + (end - start);
+  };
+  return () => {
+    if (!isPending) requestAnimationFrame(run);
+    isPending = true;
+  };
+}

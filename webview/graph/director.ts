@@ -1,0 +1,116 @@
+// Decides when the camera moves: it follows the run until the person takes it over.
+import { boundsOf, contains, nearest, type Point, type Size } from "../layout/geometry.js";
+import type { Layout, Shape } from "../layout/layout.js";
+import { isThought } from "../scene/scene.js";
+import type { Store } from "../store.js";
+import { Camera } from "./camera.js";
+import { fit, following, including, OVERVIEW_ZOOM, project, READING_ZOOM } from "./framing.js";
+import { projectionOf, type Frame } from "./framing.js";
+
+export class Director {
+  readonly camera: Camera;
+  /** What the camera was last aimed for. */
+  private last: { layout?: Layout; shape?: Shape; sought?: object; isFollowing?: boolean } = {};
+
+  constructor(
+    private readonly store: Store,
+    surface: Element,
+    onMove: () => void,
+  ) {
+    this.camera = new Camera(surface, { onMove, onHandled: () => this.hold() });
+  }
+
+  /** Moves the camera if the graph, the selection or the viewport call for it. */
+  aim(viewport: Size): void {
+    const { camera, store, last } = this;
+    const { layout, sought, selected } = store;
+    const isFollowing = !store.state.viewpoint && !selected;
+    const isFirst = !last.layout?.boxes.size;
+    const isResized =
+      viewport.width !== camera.viewport.width || viewport.height !== camera.viewport.height;
+    const move = (frame: Frame) => (isFirst ? camera.jump(frame) : camera.glide(frame));
+
+    camera.bounds = layout.bounds;
+    if (isResized) camera.resize(viewport);
+    this.last = { layout, shape: layout.shape, sought, isFollowing };
+
+    if (isFollowing) {
+      const hasChanged = layout !== last.layout || isResized || !last.isFollowing;
+      if (hasChanged) move(following(layout, store.scene, viewport));
+      return;
+    }
+    const isRearranged = layout.shape !== last.shape;
+    if (isRearranged) {
+      const restored = this.restored();
+      move(restored ?? following(layout, store.scene, viewport));
+      // After a reload the remembered card may be among events that are yet to come.
+      if (!restored && store.state.viewpoint && isFirst) this.last.shape = undefined;
+      if (restored && !sought) return;
+    }
+    const box = layout.boxes.get(selected?.id ?? "");
+    if (box && (sought !== last.sought || isResized || isRearranged)) move(this.showing(box));
+  }
+
+  fit(): void {
+    this.take(fit(this.camera.bounds, this.camera.viewport));
+  }
+
+  zoomBy(factor: number): void {
+    const { centre, zoom } = this.camera.destination;
+    this.take({ centre, zoom: this.camera.limited(zoom * factor) });
+  }
+
+  /** By a distance on the screen. */
+  panBy({ x, y }: Point): void {
+    const { centre, zoom } = this.camera.destination;
+    const { scale } = this.camera.projection;
+    this.take({ centre: { x: centre.x + x / scale.x, y: centre.y + y / scale.y }, zoom });
+  }
+
+  lookAt(centre: Point): void {
+    this.camera.jump({ centre, zoom: this.camera.frame.zoom });
+    this.hold();
+  }
+
+  follow(): void {
+    this.store.select(null);
+    this.store.update({ viewpoint: null });
+  }
+
+  /** Stops following, and remembers what is in sight by the thought nearest its middle. */
+  hold(): void {
+    const { destination, bounds, viewport } = this.camera;
+    const { layout, scene, selected } = this.store;
+    const chosen = layout.boxes.get(selected?.id ?? "");
+    const lasting = [...layout.boxes.values()].filter(({ id }) => isThought(scene.get(id)));
+    const isChosenInSight = chosen && contains(this.camera.sight, chosen);
+    const anchor = isChosenInSight ? chosen : nearest(lasting, destination.centre);
+    if (!anchor) return;
+    const { x, y } = project(projectionOf(destination, bounds, viewport), anchor);
+    this.store.update({ viewpoint: { card: anchor.id, x, y, zoom: destination.zoom } });
+  }
+
+  private take(frame: Frame): void {
+    this.camera.glide(frame);
+    this.hold();
+  }
+
+  private restored(): Frame | undefined {
+    const { viewpoint } = this.store.state;
+    const box = viewpoint && this.store.layout.boxes.get(viewpoint.card);
+    return box ? this.camera.placing(box, viewpoint, viewpoint.zoom) : undefined;
+  }
+
+  /** A card that is near is nudged into sight; one that is far away or tiny is flown to. */
+  private showing(box: Point): Frame {
+    const { destination, viewport } = this.camera;
+    const { centre, zoom } = destination;
+    const isNear =
+      Math.abs(box.x - centre.x) * zoom < viewport.width &&
+      Math.abs(box.y - centre.y) * zoom < viewport.height;
+    if (isNear && zoom >= OVERVIEW_ZOOM) {
+      return including(destination, boundsOf([box], this.store.layout.shape), viewport);
+    }
+    return { centre: box, zoom: Math.max(zoom, READING_ZOOM) };
+  }
+}

@@ -1,0 +1,154 @@
+// Joins cards and links to SVG elements. The screen and an exported picture both use it.
+import { curveBumpX, curveBumpY, line, select } from "d3";
+import type { SiteId } from "../../server/protocol/sites.js";
+import { classes, s, setChildren } from "../dom.js";
+import type { Point } from "../layout/geometry.js";
+import type { Box, Layout, Link } from "../layout/layout.js";
+import { describeCard, faceOf, steeringOf } from "../scene/face.js";
+import { isHandledAt } from "../scene/matching.js";
+import { isThought, type Card, type Scene } from "../scene/scene.js";
+import { drawCard, type Detail } from "./card.js";
+
+/** What is to stand out, and so what is to fade. */
+export interface Emphasis {
+  selected?: string;
+  lineage: Set<string> | null;
+  matches: Set<string> | null;
+  cursor: SiteId | null;
+  pausedOn?: string;
+}
+
+export interface Picture {
+  scene: Scene;
+  layout: Layout;
+  emphasis: Emphasis;
+}
+
+const curves = {
+  right: line<Point>(
+    ({ x }) => x,
+    ({ y }) => y,
+  ).curve(curveBumpX),
+  down: line<Point>(
+    ({ x }) => x,
+    ({ y }) => y,
+  ).curve(curveBumpY),
+};
+
+export function isMatch(card: Card, matches: Set<string>): boolean {
+  if (card.state === "folded") return card.hidden.some(({ id }) => matches.has(id));
+  return matches.has(card.id);
+}
+
+export function isOnPath({ targets }: Link, scene: Scene): boolean {
+  return targets.some((id) => {
+    const card = scene.get(id);
+    return isThought(card) && card.isOnPath;
+  });
+}
+
+export function isLit({ sources, targets }: Link, lineage: Set<string> | null): boolean {
+  if (!lineage) return false;
+  return targets.some((id) => lineage.has(id)) && sources.some((id) => lineage.has(id));
+}
+
+export class Drawing {
+  private readonly links = s("g", { class: "links", "aria-hidden": "true" });
+  /** Above the other links, so that none crosses out the path to the answer. */
+  private readonly mainLinks = s("g", { class: "links", "aria-hidden": "true" });
+  private readonly junctions = s("g", { "aria-hidden": "true" });
+  private readonly cards = s("g", { class: "cards" });
+  readonly element = s("g", {}, this.links, this.mainLinks, this.junctions, this.cards);
+
+  /** What each card's element now shows, so that it is redrawn only when that changes. */
+  private readonly shown = new WeakMap<Element, string>();
+
+  drawCards(boxes: Box[], picture: Picture, detail: Detail, isFresh?: (id: string) => boolean) {
+    const { width, height } = picture.layout.shape;
+    const { shown } = this;
+    select(this.cards)
+      .selectChildren<SVGGElement, Box>()
+      .data(boxes, ({ id }) => id)
+      .join((enter) =>
+        enter.append("g").attr("data-fresh", ({ id }) => (isFresh?.(id) ? "" : null)),
+      )
+      .attr("transform", ({ x, y }) => `translate(${x - width / 2} ${y - height / 2})`)
+      .each(function ({ id }) {
+        const card = picture.scene.get(id);
+        if (!card) return;
+        const face = faceOf(card);
+        const className = classOf(card, picture.emphasis);
+        if (this.getAttribute("class") !== className) this.setAttribute("class", className);
+
+        const content = JSON.stringify([face, card.state, detail, width, height]);
+        if (shown.get(this) === content) return;
+        shown.set(this, content);
+        select(this)
+          .attr("role", "img")
+          .attr("aria-label", describeCard(card))
+          .attr("data-id", id)
+          .attr("data-state", card.state)
+          .attr("data-change", (isThought(card) && card.change) || null);
+        setChildren(this, drawCard(face, picture.layout.shape, detail));
+      });
+  }
+
+  drawLinks(links: Link[], picture: Picture): void {
+    const { scene, layout, emphasis } = picture;
+    const isMain = (link: Link) => isOnPath(link, scene) || isLit(link, emphasis.lineage);
+    const join = (parent: SVGGElement, some: Link[]) =>
+      select(parent)
+        .selectChildren<SVGPathElement, Link>()
+        .data(some, ({ id, kind }) => kind + id)
+        .join("path")
+        .attr("class", (link) => linkClassOf("link", link, picture))
+        .attr("data-kind", ({ kind }) => kind)
+        .attr("d", ({ points }) => curves[layout.shape.direction](points));
+    join(this.mainLinks, links.filter(isMain));
+    join(
+      this.links,
+      links.filter((link) => !isMain(link)),
+    );
+
+    const joins = links.filter(({ kind }) => kind === "join");
+    const merges = new Map(joins.map((link) => [link.targets, link]));
+    select(this.junctions)
+      .selectChildren<SVGCircleElement, Link>()
+      .data(merges.values(), ({ targets }) => targets[0] ?? "")
+      .join("circle")
+      .attr("class", (link) => linkClassOf("junction", link, picture))
+      .attr("r", 4.5)
+      .attr("cx", ({ points }) => points.at(-1)?.x ?? 0)
+      .attr("cy", ({ points }) => points.at(-1)?.y ?? 0);
+  }
+}
+
+function classOf(card: Card, { selected, lineage, matches, cursor, pausedOn }: Emphasis): string {
+  const thought = isThought(card) ? card : undefined;
+  const isMatched = matches ? isMatch(card, matches) : undefined;
+  const isInLineage = lineage?.has(card.id);
+  return classes(thought ? "card thought" : "card", {
+    "is-on-path": thought?.isOnPath,
+    "is-answer": thought?.isAnswer,
+    "is-judged": thought?.judging !== undefined,
+    "is-steered": thought && steeringOf(thought) !== undefined,
+    "is-selected": card.id === selected,
+    "is-paused": card.id === pausedOn,
+    "is-lit": isInLineage,
+    "is-match": isMatched,
+    "is-faded": !isMatched && !isInLineage && (isMatched === false || isInLineage === false),
+    "is-at-cursor": cursor !== null && !lineage && isHandledAt(card, cursor),
+  });
+}
+
+function linkClassOf(base: string, link: Link, { scene, emphasis }: Picture): string {
+  const { lineage, matches } = emphasis;
+  const states = link.targets.map((id) => scene.get(id)?.state);
+  return classes(base, {
+    "is-on-path": isOnPath(link, scene),
+    "is-lit": isLit(link, lineage),
+    "is-faded": Boolean(lineage ?? matches) && !isLit(link, lineage),
+    "is-running": states.every((state) => state === "running"),
+    "is-lost": states.every((state) => state !== "kept" && state !== "running"),
+  });
+}

@@ -1,0 +1,189 @@
+import { pointer } from "d3";
+import { iconButton } from "../controls.js";
+import { h, s, type Panel } from "../dom.js";
+import { nearest, widen, type Point } from "../layout/geometry.js";
+import type { Layout, Link } from "../layout/layout.js";
+import type { Card } from "../scene/scene.js";
+import type { Store } from "../store.js";
+import { detailAt } from "./card.js";
+import { boxesIn, linksIn } from "./culling.js";
+import { Director } from "./director.js";
+import { Drawing, isLit, isOnPath, type Picture } from "./drawing.js";
+import { OVERVIEW_ZOOM, unproject } from "./framing.js";
+import { Minimap } from "./minimap.js";
+import { neighbourOf, STEPS } from "./neighbours.js";
+import { marksOf, Overview } from "./overview.js";
+import { Tooltip } from "./tooltip.js";
+
+const MOST_CARDS = 600;
+const MOST_LINKS = 1200;
+const ZOOM_STEP = 1.4;
+
+/** How far beyond the screen's edge things are drawn, in pixels. */
+const MARGIN = 80;
+
+const PANS: Record<string, Point | undefined> = {
+  ArrowLeft: { x: -160, y: 0 },
+  ArrowRight: { x: 160, y: 0 },
+  ArrowUp: { x: 0, y: -160 },
+  ArrowDown: { x: 0, y: 160 },
+};
+
+export class GraphView implements Panel {
+  readonly element: HTMLElement;
+  readonly director: Director;
+  private readonly drawing = new Drawing();
+  private readonly overview = new Overview();
+  private readonly tooltip = new Tooltip();
+  private readonly minimap = new Minimap((point) => this.director.lookAt(point));
+  private readonly followButton = iconButton("follow", "follow", "Follow the run (L)", () =>
+    this.director.follow(),
+  );
+  private readonly surface = s(
+    "svg",
+    {
+      class: "graph",
+      tabindex: 0,
+      role: "application",
+      "aria-label": "Thought graph. The arrow keys move between thoughts.",
+      onclick: (event) => this.click(event),
+      onkeydown: (event) => this.press(event),
+      onmousemove: (event) => this.hover(event),
+      onmouseleave: () => this.tooltip.hide(),
+    },
+    this.overview.element,
+    this.drawing.element,
+  );
+  /** The layout that was last drawn: a card that it lacks has just been made. */
+  private drawn?: Layout;
+  private pendingFrame?: number;
+
+  constructor(private readonly store: Store) {
+    this.director = new Director(store, this.surface, () => {
+      this.tooltip.hide();
+      this.drawSoon();
+    });
+    const controls = h(
+      "div",
+      { class: "camera-controls", role: "group", "aria-label": "Camera" },
+      iconButton("zoom-in", "plus", "Zoom in (+)", () => this.director.zoomBy(ZOOM_STEP)),
+      iconButton("zoom-out", "minus", "Zoom out (-)", () => this.director.zoomBy(1 / ZOOM_STEP)),
+      iconButton("fit", "fit", "Fit the whole graph (F)", () => this.director.fit()),
+      this.followButton,
+    );
+    this.element = h(
+      "div",
+      { class: "graph-view" },
+      this.surface,
+      controls,
+      this.minimap.element,
+      this.tooltip.element,
+    );
+    new ResizeObserver(() => this.render()).observe(this.element);
+  }
+
+  get picture(): Picture {
+    const { scene, layout, selected, lineage, matches, cursor, paused } = this.store;
+    const emphasis = {
+      selected: selected?.id,
+      lineage,
+      matches,
+      cursor,
+      pausedOn: paused?.thought,
+    };
+    return { scene, layout, emphasis };
+  }
+
+  render(): void {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (width === 0 || height === 0) return;
+    this.followButton.ariaPressed = String(!this.store.state.viewpoint && !this.store.selected);
+    this.director.aim({ width, height });
+    this.draw();
+  }
+
+  private drawSoon(): void {
+    this.pendingFrame ??= requestAnimationFrame(() => this.draw());
+  }
+
+  private draw(): void {
+    cancelAnimationFrame(this.pendingFrame ?? 0);
+    this.pendingFrame = undefined;
+    const { picture } = this;
+    const { scene, layout, emphasis } = picture;
+    const { frame, projection, sight, viewport } = this.director.camera;
+    const near = widen(sight, MARGIN / frame.zoom);
+    const boxes = frame.zoom >= OVERVIEW_ZOOM ? boxesIn(layout, near, MOST_CARDS) : undefined;
+    const marks = marksOf(layout, scene, emphasis.lineage, emphasis.matches);
+    const detail = detailAt(frame.zoom);
+
+    const matters = (link: Link) => isOnPath(link, scene) || isLit(link, emphasis.lineage);
+    const isFresh = (id: string) => Boolean(this.drawn?.boxes.size) && !this.drawn?.boxes.has(id);
+    const { x, y } = projection.shift;
+    this.surface.dataset.detail = boxes ? detail : "overview";
+    this.drawing.element.setAttribute("transform", `translate(${x} ${y}) scale(${frame.zoom})`);
+    this.drawing.drawCards(boxes ?? [], picture, detail, isFresh);
+    this.drawing.drawLinks(boxes ? linksIn(layout, near, MOST_LINKS, matters) : [], picture);
+    if (boxes) this.overview.clear();
+    else this.overview.draw(marks, projection, viewport, true);
+    this.minimap.draw(marks, layout.bounds, sight);
+    this.drawn = layout;
+  }
+
+  private cardAt(event: MouseEvent): Card | undefined {
+    const { scene, layout } = this.store;
+    const element = event.target instanceof Element && event.target.closest<SVGElement>(".card");
+    if (element) return scene.get(element.dataset.id ?? "");
+    if (this.surface.dataset.detail !== "overview") return undefined;
+
+    const { projection } = this.director.camera;
+    const [x, y] = pointer(event, this.surface);
+    const point = unproject(projection, { x, y });
+    const spot = { left: point.x, right: point.x, top: point.y, bottom: point.y };
+    const reach = widen(spot, 3 / projection.scale.x, 3 / projection.scale.y);
+    return scene.get(nearest(boxesIn(layout, reach, 10_000) ?? [], point)?.id ?? "");
+  }
+
+  private hover(event: MouseEvent): void {
+    const card = event.buttons === 0 ? this.cardAt(event) : undefined;
+    const [x, y] = pointer(event, this.element);
+    if (card && card.id !== this.store.state.selected) this.tooltip.show(card, { x, y });
+    else this.tooltip.hide();
+  }
+
+  private click(event: MouseEvent): void {
+    const card = this.cardAt(event);
+    this.tooltip.hide();
+    this.surface.focus();
+    if (card) this.store.open(card);
+    else this.store.select(null);
+    if (card) this.director.hold();
+  }
+
+  private press(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const { store, director } = this;
+    const { layout, scene, selected } = store;
+    const step = STEPS[layout.shape.direction][event.key];
+    const pan = event.shiftKey && PANS[event.key];
+    const from = layout.boxes.get(selected?.id ?? "");
+    const goTo = (card?: { id: string }) => card && store.select(card.id);
+
+    if (pan) director.panBy(pan);
+    else if (step && from) goTo(neighbourOf(from, step, layout, scene));
+    else if (step) goTo(nearest(layout.boxes.values(), director.camera.frame.centre));
+    else if (event.key === "Home") goTo(layout.layers[0]?.[0]);
+    else if (event.key === "End") goTo(answerIn(store) ?? layout.layers.at(-1)?.[0]);
+    else if (event.key === "Enter" && selected) store.open(selected);
+    else if (event.key === "+" || event.key === "=") director.zoomBy(ZOOM_STEP);
+    else if (event.key === "-") director.zoomBy(1 / ZOOM_STEP);
+    else if (event.key === "f") director.fit();
+    else if (event.key === "l") director.follow();
+    else return;
+    event.preventDefault();
+  }
+}
+
+function answerIn({ scene, graph }: Store): Card | undefined {
+  return scene.get(graph.ended?.result[0]?.thought ?? "");
+}

@@ -1,0 +1,135 @@
+// What a person should know before looking at the graph: the outcome, hold-ups and warnings.
+import type { Notice, RunEnded, Warned } from "../../server/protocol/events.js";
+import { describeSite, fileName } from "../../server/protocol/explain.js";
+import { readable, withControlPictures } from "../../server/protocol/readable.js";
+import type { Place } from "../../server/protocol/sites.js";
+import { count, showScore } from "../../server/protocol/text.js";
+import { icon, iconButton, type IconName } from "../controls.js";
+import { h, setChildren, type Child, type Panel } from "../dom.js";
+import { memo, whenChanged } from "../memo.js";
+import { countChanges } from "../scene/comparison.js";
+import type { Store } from "../store.js";
+import { clockOf } from "./header.js";
+
+export function createBanners(store: Store): Panel {
+  const outcome = h("div");
+  const warnings = h("div");
+  const comparison = h("div");
+  const holdUps = h("div");
+  const element = h("div", { class: "banners" }, outcome, warnings, comparison, holdUps);
+  const changesIn = memo(countChanges);
+
+  const drawOutcome = whenChanged(() => {
+    const { ended } = store.log.graph;
+    setChildren(outcome, ended ? [answerOf(store, ended), errorOf(store, ended)] : []);
+  });
+  const drawWarnings = whenChanged(() => setChildren(warnings, [warningsOf(store)]));
+  const drawComparison = whenChanged(() => {
+    setChildren(comparison, [store.earlier && comparisonOf(store, changesIn(store.wholeScene))]);
+  });
+
+  function render(): void {
+    const { graph } = store.log;
+    element.hidden = store.tab === "plan";
+    drawOutcome(graph.ended);
+    drawWarnings(graph, graph.warnings.length);
+    drawComparison(store.earlier && store.wholeScene);
+    setChildren(holdUps, [
+      store.paused &&
+        banner("pause", "pause", `Paused at ${describeSite(graph, store.paused.site)}`),
+      ...[...graph.notices.values()].map((notice) => noticeOf(notice, clockOf(store))),
+    ]);
+  }
+  return { element, render };
+}
+
+function banner(kind: string, iconName: IconName, ...content: Child[]): HTMLElement {
+  const text = h("div", { class: "banner-text" }, ...content);
+  return h("div", { class: `banner ${kind}` }, icon(iconName), text);
+}
+
+function answerOf(store: Store, { status, result }: RunEnded): Child {
+  const [first] = result;
+  if (!first) return false;
+  const facts = [
+    first.score !== null && `score ${showScore(first.score)}`,
+    result.length > 1 && `first of ${count(result.length, "result")}`,
+  ];
+  const onclick = () => {
+    store.update({ replayed: null });
+    store.select(first.thought);
+  };
+  return h(
+    "button",
+    { type: "button", class: "answer", "data-status": status, title: "Show it in full", onclick },
+    h(
+      "span",
+      { class: "answer-label" },
+      icon("star"),
+      status === "done" ? "Answer" : "Best attempt",
+      h("span", { class: "facts" }, facts.filter(Boolean).join(" · ")),
+    ),
+    h("span", { class: "answer-text" }, withControlPictures(readable(first.value))),
+  );
+}
+
+function errorOf(store: Store, { error, errorPlace, status }: RunEnded): Child {
+  if (!error) return false;
+  const kind = status === "failed" ? "error" : "warning";
+  return banner(kind, "warning", placeLink(store, errorPlace), withControlPictures(error));
+}
+
+function placeLink(store: Store, place: Place | undefined, site = ""): Child {
+  if (!place) return false;
+  const text = `${fileName(place.file)}:${place.start.line}`;
+  if (!store.host.isEditor) return h("span", { class: "place muted" }, text);
+  const onclick = () => store.host.postMessage({ type: "reveal", site, place });
+  return h("button", { type: "button", class: "place link-button", onclick }, text);
+}
+
+function warningsOf(store: Store): Child {
+  const { warnings } = store.log.graph;
+  const row = ({ message, place, site }: Warned) =>
+    banner("warning", "warning", placeLink(store, place, site), withControlPictures(message));
+  const [first, second] = warnings;
+  if (!first || !second) return first && row(first);
+  const summary = banner(
+    "warning",
+    "warning",
+    h("strong", {}, count(warnings.length, "warning")),
+    h("span", { class: "muted" }, ` ${withControlPictures(first.message)}`),
+  );
+  return h("details", { class: "warnings" }, h("summary", {}, summary), ...warnings.map(row));
+}
+
+function noticeOf({ message, at, waitMs, progress }: Notice, now: number): HTMLElement {
+  const seconds = waitMs === undefined ? 0 : Math.ceil((at + waitMs - now) / 1000);
+  const megabytes = (bytes: number) => Math.round(bytes / 1e6).toLocaleString("en-US");
+  return banner(
+    "notice",
+    "spinner",
+    withControlPictures(message ?? ""),
+    seconds > 0 && h("strong", {}, ` ${seconds} s`),
+    progress && h("strong", {}, ` ${megabytes(progress.done)} of ${megabytes(progress.total)} MB`),
+    progress && h("progress", { value: progress.done, max: progress.total }),
+  );
+}
+
+function comparisonOf(store: Store, changes: Record<string, number>): HTMLElement {
+  const buttons = Object.entries(changes).map(([state, amount]) => {
+    const onclick = () => {
+      const { filter } = store.state;
+      store.update({ filter: { ...filter, state: filter.state === state ? "" : state } });
+    };
+    const attributes = { type: "button", class: "pill", "data-change": state, onclick };
+    return h("button", attributes, `${amount.toLocaleString("en-US")} ${state}`);
+  });
+  const startedAt = new Date(store.earlier?.header?.startedAt ?? NaN);
+  const when = startedAt.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const stop = iconButton("stop-comparing", "cross", "Stop comparing", () => {
+    store.compare(null);
+    store.host.postMessage({ type: "stop-comparing" });
+  });
+  const text = h("span", { class: "banner-text" }, `Against the run of ${when}`);
+  return h("div", { class: "banner comparison" }, text, ...buttons, stop);
+}

@@ -1,0 +1,122 @@
+import { fileName } from "../../server/protocol/explain.js";
+import type { Graph } from "../../server/protocol/graph.js";
+import type { Status } from "../../server/protocol/report.js";
+import { showDollars, showDuration } from "../../server/protocol/text.js";
+import { icon, type IconName } from "../controls.js";
+import { h, setChildren, type Child, type Panel } from "../dom.js";
+import { whenChanged } from "../memo.js";
+import type { Store } from "../store.js";
+
+type Standing = Status | "running" | "paused" | "replaying" | "unfinished" | "plan";
+
+const STANDINGS: Record<Standing, [IconName, string]> = {
+  plan: ["tidy", "Not run yet"],
+  running: ["spinner", "Running"],
+  paused: ["pause", "Paused"],
+  replaying: ["play", "Replay"],
+  unfinished: ["warning", "Unfinished"],
+  done: ["check", "Done"],
+  unsolved: ["warning", "Unsolved"],
+  budget: ["warning", "Budget spent"],
+  waiting: ["pause", "Waiting for a person"],
+  cancelled: ["stop", "Stopped"],
+  failed: ["cross", "Failed"],
+};
+
+export const INVENTED = "Invented replies: no model wrote these";
+
+function standingOf({ log, graph, paused, host }: Store): Standing {
+  if (!log.graph.header) return "plan";
+  if (paused) return "paused";
+  if (graph !== log.graph) return "replaying";
+  return graph.ended?.status ?? (host.isEditor ? "running" : "unfinished");
+}
+
+/** The run's time, which goes on between events. */
+export function clockOf(store: Store): number {
+  const isTicking = standingOf(store) === "running";
+  return store.graph.at + (isTicking ? performance.now() - store.heardAt : 0);
+}
+
+export function createHeader(store: Store): Panel {
+  const status = h("span", { class: "status", role: "status" });
+  const title = h("div", { class: "title" });
+  const actions = h("div", { class: "buttons" });
+  const totals = h("dl", { class: "totals" });
+  const element = h(
+    "header",
+    { class: "header" },
+    h("div", { class: "headline" }, status, title, actions),
+    totals,
+  );
+
+  const drawHeadline = whenChanged(() => {
+    const standing = standingOf(store);
+    const [iconName, label] = STANDINGS[standing];
+    status.dataset.status = standing;
+    setChildren(status, [icon(iconName), label]);
+    setChildren(title, titleOf(store));
+    setChildren(actions, [store.host.isEditor && runButton(store)]);
+  });
+
+  function render(): void {
+    const { header, invented, ended } = store.log.graph;
+    drawHeadline(standingOf(store), header, invented, ended, store.plan?.file, store.plan?.entry);
+    totals.hidden = !header || store.tab === "plan";
+    if (header) setChildren(totals, totalsOf(store.graph, clockOf(store)));
+  }
+  return { element, render };
+}
+
+function titleOf({ log, plan }: Store): Child[] {
+  const { header, invented } = log.graph;
+  const { file, entry } = header ?? plan ?? {};
+  const facts = [entry !== "main" && entry, header?.model, header?.forkOf && "a fork"];
+  return [
+    file && h("h1", { title: file }, fileName(file)),
+    h("span", { class: "facts" }, facts.filter(Boolean).join(" · ")),
+    invented && h("span", { class: "invented", title: INVENTED }, "Invented replies, no model"),
+  ];
+}
+
+function runButton({ log, host, plan }: Store): HTMLElement | undefined {
+  const { header, ended } = log.graph;
+  if (!header && !plan) return undefined;
+  const type = header && !ended ? "stop" : "run";
+  return h(
+    "button",
+    {
+      type: "button",
+      class: header ? "button" : "button is-primary",
+      "data-action": type,
+      onclick: () => host.postMessage({ type }),
+    },
+    icon(type === "run" ? "play" : "stop"),
+    type === "stop" ? "Stop" : header ? "Run again" : "Run",
+  );
+}
+
+/** A number and what it counts. */
+export function figure(amount: number | string, unit: string, title: string): HTMLElement {
+  const text = typeof amount === "number" ? amount.toLocaleString("en-US") : amount;
+  const name = amount === 1 ? unit.replace(/s$/, "") : unit;
+  return h("div", { title }, h("dd", {}, text), " ", h("dt", {}, name), " ");
+}
+
+function totalsOf({ totals, ended, budget }: Graph, now: number): Child[] {
+  const { thoughts, calls, cached, rounds, tokens, usd } = ended?.stats ?? totals;
+  const limit = budget ? `, of a budget of ${budget.calls}` : "";
+  const shownTokens = `${totals.estimated ? "~" : ""}${tokens.toLocaleString("en-US")}`;
+  return [
+    figure(thoughts, "thoughts", "Thoughts made"),
+    figure(calls, "calls", `Replies used${limit}`),
+    cached > 0 && figure(cached, "reused", "Replies taken from earlier runs, at no cost"),
+    figure(rounds, "rounds", "The longest chain of calls that waited on one another"),
+    ended && figure(ended.stats.volume, "volume", "Thoughts with a path to the answer"),
+    figure(shownTokens, "tokens", "Tokens paid for by this run"),
+    usd === null
+      ? figure("$?", "", "The model's price is unknown")
+      : figure(showDollars(usd), "", "Paid for by this run"),
+    figure(showDuration(ended?.stats.ms ?? now), "", "Time taken"),
+  ];
+}

@@ -1,0 +1,105 @@
+// A card in words, for the graph, the outline and the screen reader alike.
+import { scoreOf } from "../../server/protocol/queries.js";
+import { gistOf, showGist, type GistLine } from "../../server/protocol/readable.js";
+import type { Steering } from "../../server/protocol/steering.js";
+import { count, excerpt, showScore } from "../../server/protocol/text.js";
+import type { IconName } from "../controls.js";
+import type { Card, FoldedCard, RunningCard, ThoughtCard } from "./scene.js";
+
+export interface Face {
+  icon?: IconName;
+  /** Its state where that is not plain, then its role or the stage that made it. */
+  label: string;
+  lines: GistLine[];
+  score?: string;
+  /** What a person did to it, or how it differs from another run. */
+  tag?: string;
+}
+
+const STEERED: Record<Steering["kind"], string> = {
+  edit: "edited",
+  score: "rescored",
+  revive: "revived",
+  drop: "dropped",
+  redraw: "drawn again",
+};
+
+const STREAM_TAIL = 80;
+
+export function faceOf(card: Card): Face {
+  if (card.state === "running") return runningFace(card);
+  return card.state === "folded" ? foldedFace(card) : thoughtFace(card);
+}
+
+/** "revived by a person", if one changed it. */
+export function steeringOf({ graph, node }: ThoughtCard): string | undefined {
+  const kinds = new Set<string>();
+  for (const { thought, kind } of graph.steering) {
+    const isReplacement = thought === node.replaces && (kind === "edit" || kind === "redraw");
+    if (thought === node.id || isReplacement) kinds.add(STEERED[kind]);
+  }
+  if (kinds.size === 0 && node.replaces !== undefined) kinds.add(STEERED.edit);
+  if (node.scorings.some(({ byPerson }) => byPerson)) kinds.add(STEERED.score);
+  return kinds.size > 0 ? `${[...kinds].join(", ")} by a person` : undefined;
+}
+
+function changeOf({ change, earlierScore }: ThoughtCard): string | undefined {
+  if (change !== "rescored") return change;
+  return typeof earlierScore === "number" ? `was ${showScore(earlierScore)}` : "had no score";
+}
+
+function stageOf(card: Card): string {
+  return card.graph.sites.get(card.site)?.name ?? "";
+}
+
+function thoughtFace(card: ThoughtCard): Face {
+  const { node, state, graph } = card;
+  const score = scoreOf(node);
+  const kind = node.role ?? (node.parents.length === 0 ? "start" : stageOf(card));
+  const [icon, word] = standingOf(card);
+  return {
+    icon,
+    label: word && kind ? `${word} · ${kind}` : (word ?? kind),
+    lines: gistOf(graph, node),
+    score: score !== null ? showScore(score) : node.scorings.length > 0 ? "?" : undefined,
+    tag: steeringOf(card) ?? changeOf(card),
+  };
+
+  function standingOf({ isAnswer, isOnPath, judging }: ThoughtCard): [IconName?, string?] {
+    if (isAnswer) return ["star", graph.ended?.status === "done" ? "answer" : "best attempt"];
+    if (state === "failed") return ["warning", "failed"];
+    if (judging) return ["spinner", "judging"];
+    if (state === "dropped") return ["cross", "dropped"];
+    return isOnPath ? ["check"] : [];
+  }
+}
+
+function runningFace(card: RunningCard): Face {
+  return {
+    icon: "spinner",
+    label: `running · ${stageOf(card)}`,
+    lines: [{ text: progressOf(card) }],
+  };
+}
+
+function progressOf({ graph, calls }: RunningCard): string {
+  const key = calls.at(-1) ?? "";
+  const effect = graph.effects.get(key);
+  if (effect) return effect.kind === "ask" ? "Waiting for a person…" : `Calling ${effect.name}…`;
+  const call = graph.calls.get(key);
+  if (!call?.text) return call?.sentAt === undefined ? "Waiting its turn…" : "Asking the model…";
+  return call.text.length > STREAM_TAIL ? `…${call.text.slice(-STREAM_TAIL)}` : call.text;
+}
+
+function foldedFace({ hidden }: FoldedCard): Face {
+  const failed = hidden.filter(({ state }) => state === "failed").length;
+  const text = count(hidden.length, "thought") + (failed > 0 ? `, ${failed} failed` : "");
+  return { icon: "unfold", label: "folded", lines: [{ text }] };
+}
+
+/** One sentence for a screen reader. */
+export function describeCard(card: Card): string {
+  const { label, lines, score, tag } = faceOf(card);
+  const parts = [excerpt(showGist(lines), 200), label, score && `score ${score}`, tag];
+  return parts.filter(Boolean).join(", ");
+}
