@@ -1,0 +1,2 @@
+// esbuild gathers imported style sheets into one beside each bundle.
+declare module "*.css";
