@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from "node:path";
 import type { RunEnded } from "../protocol/events.js";
-import type { RunReport, RunWarning } from "../protocol/report.js";
+import type { Graph } from "../protocol/graph.js";
+import type { RunReport, RunWarning, Stats } from "../protocol/report.js";
 import type { Place } from "../protocol/sites.js";
 
 export function reportOf(ended: RunEnded, warnings: RunWarning[], run: string | null): RunReport {
@@ -12,6 +13,12 @@ export function reportOf(ended: RunEnded, warnings: RunWarning[], run: string | 
     error: ended.error === undefined ? null : withPlace(ended.error, ended.errorPlace),
     run,
   };
+}
+
+/** For a run that has no end of its own. */
+export function statsSoFar({ totals, at }: Graph): Stats {
+  const { calls, requests, cached, thoughts, rounds, tokens, usd } = totals;
+  return { calls, requests, cached, thoughts, rounds, volume: 0, tokens, usd, ms: at };
 }
 
 export function withPlace(message: string, place: Place | undefined): string {

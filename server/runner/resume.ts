@@ -1,5 +1,5 @@
 // Resuming is running the saved program again, against what the saved run had received.
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { UsageError } from "../engine/errors.js";
 import { KEY_SCHEME_VERSION, type EffectStarted, type RunHeader } from "../protocol/events.js";
 import type { Budget } from "../protocol/report.js";
@@ -9,6 +9,7 @@ import { standardFolder } from "./files.js";
 import { Recording } from "./recording.js";
 import type { RunHooks, RunOptions } from "./run-options.js";
 import { readRun, type SavedRun } from "./store/read-run.js";
+import { isStore } from "./store/store.js";
 
 export interface Resumption {
   spec: RunSpec & RunOptions;
@@ -44,6 +45,7 @@ export async function resumptionOf(
     spec: {
       ...spec,
       ...modelOf(header, spec, recording),
+      store: spec.store ?? storeAround(path),
       file: header.file,
       sources: sourcesOf(header),
       entry: header.entry,
@@ -60,6 +62,11 @@ export async function resumptionOf(
     },
     compareCode: (hashes) => warnOfChangedCode(header.code, hashes, recording),
   };
+}
+
+function storeAround(path: string): string | undefined {
+  const folder = dirname(dirname(path));
+  return isStore(folder) ? folder : undefined;
 }
 
 /** A tool may have done its work, such as sending a mail, without the run having heard so. */

@@ -16,9 +16,10 @@ export interface RunOptions
   memoryFolder?: string;
   /**
    * Where to save the run, in place of a new file among the store's runs. In a subfolder of
-   * `store.runsFolder` it counts toward the size limit, but is not listed.
+   * `store.runsFolder` it counts toward the size limit, but is not listed. Null saves only its
+   * samples.
    */
-  runFile?: string;
+  runFile?: string | null;
   /** What the run that this one resumes or forks had received. */
   recording?: Recording;
   forkOf?: string;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { checkArguments } from "../engine/arguments.js";
+import { UsageError } from "../engine/errors.js";
 import { execute } from "../engine/execute.js";
 import type { Host } from "../engine/host.js";
 import type { RunEnded, RunEvent } from "../protocol/events.js";
@@ -21,7 +22,8 @@ export async function runProgram(
   checkArguments(loaded.program, options);
   const { recording, fresh, save = true } = options;
   const header = headerOf(loaded, options);
-  const path = options.runFile ?? join(store.runsFolder, `${header.id}.jsonl`);
+  const { runFile = join(store.runsFolder, `${header.id}.jsonl`) } = options;
+  const path = save ? runFile : null;
 
   const stop = new AbortController();
   let savingFailure: string | undefined;
@@ -63,14 +65,20 @@ export async function runProgram(
   hooks.signal?.addEventListener("abort", cancel);
   if (hooks.signal?.aborted) cancel();
   try {
-    if (save) hooks.onSaving?.(path);
+    if (path !== null) hooks.onSaving?.(path);
     hooks.onEvent?.(header);
     recording?.warnings.forEach(emit);
     const ended = await execute(loaded.program, host, { ...options, signal: stop.signal });
     if (savingFailure !== undefined && ended.status !== "cancelled") {
-      warnings.push({ code: "not-saved", message: `The run's file in ${store.folder} is cut short.` });
+      warnings.push({
+        code: "not-saved",
+        message: `The run's file in ${store.folder} is cut short.`,
+      });
     }
-    return reportOf(withSavingFailure(ended), warnings, save ? path : null);
+    return reportOf(withSavingFailure(ended), warnings, path);
+  } catch (error) {
+    if (error instanceof UsageError) recorder?.discard();
+    throw error;
   } finally {
     hooks.signal?.removeEventListener("abort", cancel);
     recorder?.close();

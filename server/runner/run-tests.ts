@@ -24,7 +24,7 @@ export async function* runTests(
       ask: async () => undefined,
     };
     try {
-      yield await runTest(loaded.program, test, host);
+      yield await runTest(loaded.program, test, host, signal);
     } finally {
       memory.remove();
     }

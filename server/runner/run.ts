@@ -1,7 +1,7 @@
 import { FatalError } from "../engine/errors.js";
-import { createModels } from "../models/models.js";
+import { createModels, type EditorModels } from "../models/models.js";
 import type { RunReport } from "../protocol/report.js";
-import type { RunSpec } from "../protocol/run-messages.js";
+import type { ModelSettings, RunSpec } from "../protocol/run-messages.js";
 import { loadProgram } from "./load.js";
 import { NO_MODEL } from "./no-model.js";
 import { resumptionOf } from "./resume.js";
@@ -13,7 +13,7 @@ export interface StartHooks extends RunHooks {
   /** Models that the caller shares among runs, in place of those that the spec names. */
   models?: ModelSource;
   /** The way to VS Code's own models. */
-  editorModels?: Parameters<typeof createModels>[1];
+  editorModels?: EditorModels;
 }
 
 /**
@@ -27,17 +27,24 @@ export async function startRun(asked: RunSpec, hooks: StartHooks = {}): Promise<
   resumption?.compareCode(loaded.code.hashes);
 
   const store = new Store(spec.store, spec.storeMegabytes);
-  const ownModels = createModels(spec, hooks.editorModels);
-  const models: ModelSource = hooks.models ?? {
-    async model(id) {
-      if (!(id ?? spec.model ?? spec.baseUrl)) throw new FatalError(NO_MODEL);
-      return ownModels.model(id);
-    },
-  };
+  const ownModels = modelsFor(spec, hooks.editorModels);
+  const models = hooks.models ?? ownModels;
   try {
     return await runProgram(loaded, spec, { ...hooks, models, store });
   } finally {
     store.close();
     await ownModels.dispose();
   }
+}
+
+/** A run that turns out to need the run's own model, and has none, ends with `NO_MODEL`. */
+export function modelsFor(settings: ModelSettings, editorModels?: EditorModels) {
+  const models = createModels(settings, editorModels);
+  return {
+    async model(id: string | undefined) {
+      if (!(id ?? settings.model ?? settings.baseUrl)) throw new FatalError(NO_MODEL);
+      return models.model(id);
+    },
+    dispose: () => models.dispose(),
+  };
 }

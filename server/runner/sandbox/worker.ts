@@ -74,7 +74,11 @@ function evaluate(context: QuickJSContext, { code, seconds }: SandboxJob): Effec
 
 function describe(thrown: unknown): string {
   // With no memory left, QuickJS can't even make the error.
-  if (thrown === null || thrown === "" || (isRecord(thrown) && thrown.message === "out of memory")) {
+  if (
+    thrown === null ||
+    thrown === "" ||
+    (isRecord(thrown) && thrown.message === "out of memory")
+  ) {
     return `The code used more than ${MEMORY_MEGABYTES} MB of memory.`;
   }
   if (!isRecord(thrown) || typeof thrown.message !== "string") {

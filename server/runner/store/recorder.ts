@@ -12,7 +12,8 @@ const BUFFER_MS = 200;
 
 export interface RecorderOptions {
   store: Store;
-  path: string;
+  /** Null keeps only the samples. */
+  path: string | null;
   header: RunHeader;
   inherited: RunEvent[];
   /** Called once, when saving first fails. The run should stop spending. */
@@ -29,6 +30,7 @@ export class Recorder {
     const { store, path, header, inherited } = options;
     try {
       store.prepare();
+      if (path === null) return;
       mkdirSync(dirname(path), { recursive: true });
       this.descriptor = openSync(path, "w");
       const carried = inherited.map((event) => lineOf({ type: "inherited", event }));
@@ -49,6 +51,7 @@ export class Recorder {
       const { key, reply } = event;
       this.persist(() => this.options.store.keepSample(key, reply));
     }
+    if (this.descriptor === undefined) return;
     this.pending += lineOf(event);
     if (isPaid || isUrgent(event) || this.pending.length > BUFFER_CHARACTERS) this.flush();
     else this.timer ??= setTimeout(() => this.flushOnTime(), BUFFER_MS).unref();
@@ -64,7 +67,7 @@ export class Recorder {
   /** For a run that never started. */
   discard(): void {
     this.close();
-    rmSync(this.options.path, { force: true });
+    if (this.options.path !== null) rmSync(this.options.path, { force: true });
   }
 
   private flushOnTime(): void {

@@ -1,13 +1,15 @@
 // A folder of saved runs, cached samples and memory, which several processes may use at once.
 import * as fs from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Reply } from "../../protocol/calls.js";
 import type { CallKey } from "../../protocol/events.js";
 import { SampleCache } from "./samples.js";
-import { holdToLimit } from "./upkeep.js";
+import { holdToLimit, STORE_PARTS } from "./upkeep.js";
 
 export const DEFAULT_STORE = ".thicket";
 export const DEFAULT_STORE_MEGABYTES = 1000;
+
+const MARK = "thicket-store";
 
 /** Room that is given up when the disk fills, so that the replies in hand can still be saved. */
 const RESERVE = "reserve";
@@ -35,15 +37,25 @@ export class Store {
     this.samples = new SampleCache(join(this.folder, "samples"));
   }
 
+  /** The size limit and clearing delete files, which must never be the user's own. */
+  isSomethingElse(): boolean {
+    const hasParts = STORE_PARTS.some((part) => fs.existsSync(join(this.folder, part)));
+    return hasParts && !isStore(this.folder);
+  }
+
   /** Call before writing. Throws where the folder can't be written to. */
   prepare(): void {
     if (this.writingSince !== undefined) return;
     const startedAt = Date.now() - CLOCK_SLACK_MS;
     fs.mkdirSync(this.folder, { recursive: true });
-    // `--store .` must not hide the user's own files from git.
-    if (fs.readdirSync(this.folder).length === 0) {
-      fs.writeFileSync(join(this.folder, ".gitignore"), "*\n");
+    if (this.isSomethingElse()) {
+      throw new Error("it has a runs, samples or memory folder that Thicket did not make");
     }
+    // `--store .` must not hide the user's own files from git.
+    const isOurs = basename(this.folder) === DEFAULT_STORE || isEmpty(this.folder);
+    const gitignore = join(this.folder, ".gitignore");
+    if (isOurs && !fs.existsSync(gitignore)) fs.writeFileSync(gitignore, "*\n");
+    fs.writeFileSync(join(this.folder, MARK), "");
     const reserve = join(this.folder, RESERVE);
     try {
       if (!fs.existsSync(reserve)) fs.writeFileSync(reserve, Buffer.alloc(RESERVE_BYTES));
@@ -78,4 +90,12 @@ export class Store {
     this.addedBytes = 0;
     this.writingSince = undefined;
   }
+}
+
+export function isStore(folder: string): boolean {
+  return basename(folder) === DEFAULT_STORE || fs.existsSync(join(folder, MARK));
+}
+
+function isEmpty(folder: string): boolean {
+  return fs.readdirSync(folder).length === 0;
 }

@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+
+/** Adds a command's arguments, flags and action. An action sets `process.exitCode`. */
+export interface CommandModule {
+  define(command: Command): void;
+}
+
+export interface CommandRow {
+  summary: string;
+  /** Only the command that was asked for is loaded. */
+  load(): Promise<CommandModule>;
+  /** It calls user code in its own process, so it runs under a parent that can end it. */
+  isSupervised?: true;
+}
+
+export const COMMANDS: Record<string, CommandRow> = {
+  run: { summary: "Run a topology", load: () => import("./commands/run.js") },
+  check: { summary: "Show diagnostics and cost bounds", load: () => import("./commands/check.js") },
+  test: { summary: "Run the test blocks of files", load: () => import("./commands/test.js") },
+  fmt: { summary: "Format files", load: () => import("./commands/fmt.js") },
+  show: { summary: "List, print or export saved runs", load: () => import("./commands/show.js") },
+  resume: { summary: "Go on from a saved run", load: () => import("./commands/resume.js") },
+  store: {
+    summary: "Show the store's size, or clear it",
+    load: () => import("./commands/store.js"),
+  },
+};

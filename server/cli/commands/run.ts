@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import type { RunSpec } from "../../protocol/run-messages.js";
+import { addRunFlags, settingsOf, type RunFlags } from "../flags.js";
+import { addOutputFlags, followRun, type OutputFlags } from "../follow-run.js";
+import { localPath } from "../paths.js";
+import { printDiagnostics } from "../terminal/problems.js";
+
+export function define(command: Command): void {
+  addOutputFlags(addRunFlags(command))
+    .argument("<FILE>", "a .tot or .got file")
+    .action((file: string, flags: RunFlags & OutputFlags) =>
+      followRun(flags, () => specOf(localPath(file), flags)),
+    );
+}
+
+async function specOf(file: string, flags: RunFlags): Promise<RunSpec> {
+  // Loaded only now, while the run's process is starting.
+  const { checkFile, requireNoErrors } = await import("../../runner/program.js");
+  const { argumentsOf } = await import("../arguments.js");
+  const program = requireNoErrors(checkFile(file));
+  printDiagnostics(program);
+  return { file, ...settingsOf(flags), ...argumentsOf(program, flags) };
+}

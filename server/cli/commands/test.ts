@@ -1,0 +1,98 @@
+import type { Command } from "commander";
+import { UsageError } from "../../engine/errors.js";
+import { testsOf } from "../../engine/tests.js";
+import type { TestResult } from "../../protocol/run-messages.js";
+import { count } from "../../protocol/text.js";
+import { forkRun } from "../../runner/process/fork-run.js";
+import { checkFile, requireNoErrors } from "../../runner/program.js";
+import { shortPath } from "../../runner/report.js";
+import { EXIT } from "../exit-status.js";
+import { addFlags } from "../flags.js";
+import { sourceFiles } from "../paths.js";
+import { inert, printJson, printResult, resultColors as colors } from "../terminal/output.js";
+import { printUsageError, showProblem } from "../terminal/problems.js";
+
+interface Flags {
+  filter?: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  addFlags(command, ["json"])
+    .argument("[FILE...]", ".tot and .got files, or folders of them", ["."])
+    .option("--filter <TEXT>", "only the tests whose titles hold this text")
+    .action(testFiles);
+}
+
+async function testFiles(paths: string[], { filter = "", json }: Flags): Promise<void> {
+  const results: TestResult[] = [];
+  let brokenFiles = 0;
+  for (const file of sourceFiles(paths)) {
+    try {
+      const titles = testsOf(requireNoErrors(checkFile(file)))
+        .map(({ title }) => title.text)
+        .filter((title) => title.toLowerCase().includes(filter.toLowerCase()));
+      if (titles.length === 0) continue;
+      if (!json) printResult(colors.bold(inert(shortPath(file))));
+      await testInProcess(file, titles, (result) => {
+        results.push(result);
+        if (!json) printResult(showResult(result));
+      });
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      printUsageError(error);
+      brokenFiles += 1;
+    }
+  }
+  if (results.length === 0 && brokenFiles === 0) throw new UsageError("No test was found.");
+
+  const failed = results.filter(({ failures }) => failures.length > 0).length;
+  const passed = results.length - failed;
+  if (json) printJson({ passed, failed, tests: results });
+  else printResult(`\n${showTotals(passed, failed, brokenFiles)}`);
+  if (brokenFiles > 0) process.exitCode = EXIT.usage;
+  else if (failed > 0) process.exitCode = EXIT.failed;
+}
+
+async function testInProcess(
+  file: string,
+  titles: string[],
+  onResult: (result: TestResult) => void,
+): Promise<void> {
+  let refusal: UsageError | undefined;
+  const run = forkRun({
+    onMessage(message) {
+      if (message.type === "tested") onResult(message.result);
+      if (message.type === "refused") refusal = new UsageError(message.message, message.place);
+    },
+    onOutput: (text) => process.stderr.write(inert(text)),
+  });
+  function interrupt(): void {
+    run.kill();
+    process.exit(EXIT.cancelled);
+  }
+  process.on("SIGINT", interrupt);
+  run.send({ type: "test", spec: { file }, titles });
+  await run.exited;
+  process.off("SIGINT", interrupt);
+  if (refusal) throw refusal;
+}
+
+function showResult({ title, failures }: TestResult): string {
+  if (failures.length === 0) return `  ${colors.green("✓")} ${inert(title)}`;
+  const details = failures.flatMap(({ message, place, expected, actual }) => [
+    showProblem({ severity: "error", message, place }, colors),
+    ...(expected === undefined ? [] : [`expected: ${inert(expected)}`]),
+    ...(actual === undefined ? [] : [`actual:   ${inert(actual)}`]),
+  ]);
+  return `  ${colors.red("✗")} ${inert(title)}\n${details.join("\n").replace(/^/gm, "    ")}`;
+}
+
+function showTotals(passed: number, failed: number, brokenFiles: number): string {
+  const parts = [
+    colors.green(`${count(passed, "test")} passed`),
+    failed > 0 && colors.red(`${failed} failed`),
+    brokenFiles > 0 && colors.red(`${count(brokenFiles, "file")} could not be tested`),
+  ];
+  return parts.filter(Boolean).join(", ");
+}

@@ -1,0 +1,71 @@
+import { fileURLToPath } from "node:url";
+import type { Diagnostic } from "../language/program.js";
+import type { ModelSettings, RunSpec } from "../protocol/run-messages.js";
+import { settingsFromEnvironment } from "../runner/environment.js";
+import { loadProgram } from "../runner/load.js";
+import { runProgram } from "../runner/run-program.js";
+import { modelsFor, startRun } from "../runner/run.js";
+import { Store } from "../runner/store/store.js";
+import { observable, type Run } from "./run.js";
+
+/** How models are reached and where runs are kept. */
+export type Settings = ModelSettings & Pick<RunSpec, "store" | "storeMegabytes">;
+
+interface Participation extends Pick<RunSpec, "budget" | "fresh" | "offline" | "save"> {
+  /** Ends the run as `cancelled`. */
+  signal?: AbortSignal;
+  /** Answers `ask`. Without it, or where it gives undefined, the run ends as `waiting`. */
+  ask?(question: string): string | undefined | Promise<string | undefined>;
+}
+
+export type RunOptions = Participation &
+  Pick<RunSpec, "entry" | "inputs" | "params" | "seed" | "thrifty">;
+
+export type ResumeOptions = Settings &
+  Participation &
+  Pick<RunSpec, "answers" | "steering" | "repeatTools">;
+
+/** A loaded file. Its runs share one rate limit and one store, and may overlap. */
+export interface Topology {
+  /** Its warnings and hints. */
+  diagnostics: Diagnostic[];
+  /** The run rejects only with a `UsageError`, before it starts; all else is in its report. */
+  run(options?: RunOptions): Run;
+  /** Frees an embedded model. Call it once the runs have ended. */
+  close(): Promise<void>;
+}
+
+/** Rejects with a `UsageError` where the file or its user code has an error. */
+export async function load(file: string | URL, given: Settings = {}): Promise<Topology> {
+  const defaults = settingsFromEnvironment();
+  const settings = { ...defaults, ...(given.baseUrl && { model: undefined }), ...given };
+  const loaded = await loadProgram(pathOf(file));
+  const models = modelsFor(settings);
+  return {
+    diagnostics: loaded.program.diagnostics,
+    run: (options = {}) =>
+      observable(async (onEvent) => {
+        const store = new Store(settings.store, settings.storeMegabytes);
+        const hooks = { ...hooksOf(options), onEvent, models, store };
+        return runProgram(loaded, { ...settings, ...options }, hooks).finally(() => store.close());
+      }),
+    close: () => models.dispose(),
+  };
+}
+
+/** Goes on from a saved run. With `steering`, the new run is a fork of it. */
+export function resume(run: string | URL, options: ResumeOptions = {}): Run {
+  return observable(async (onEvent) => {
+    const { storeMegabytes } = settingsFromEnvironment();
+    const spec = { storeMegabytes, ...options, file: "", resume: pathOf(run) };
+    return startRun(spec, { ...hooksOf(options), onEvent });
+  });
+}
+
+function hooksOf({ signal, ask }: Participation) {
+  return { signal, ask: async (question: string) => ask?.(question) };
+}
+
+function pathOf(file: string | URL): string {
+  return typeof file === "string" ? file : fileURLToPath(file);
+}

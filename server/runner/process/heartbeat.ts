@@ -1,0 +1,6 @@
+/** Tells the parent that the process is not stuck in user code. `forkRun` does not pass it on. */
+export interface Heartbeat {
+  type: "alive";
+}
+
+export const HEARTBEAT_MS = 500;

@@ -1,0 +1,19 @@
+import { Worker } from "node:worker_threads";
+
+// An orphan gets a new parent, except on Windows, where asking after the old one throws.
+const GUARD = `
+  const parent = require("node:worker_threads").workerData;
+  function isOrphan() {
+    try {
+      return process.ppid !== parent || !process.kill(parent, 0);
+    } catch (error) {
+      return error.code === "ESRCH";
+    }
+  }
+  setInterval(() => isOrphan() && process.kill(process.pid, "SIGKILL"), 500);
+`;
+
+/** Kills this process once its parent is gone. It has its own thread, so no loop can hold it up. */
+export function dieWithParent(): void {
+  new Worker(GUARD, { eval: true, workerData: process.ppid, execArgv: [] }).unref();
+}
