@@ -1,0 +1,99 @@
+// Every command of the extension, but those of the debugger and of evaluation.
+import * as vscode from "vscode";
+import type { ThoughtId } from "../server/protocol/events.js";
+import { newTopology, openExample } from "./authoring/new-files.js";
+import { previewPrompt, tryPrompt } from "./authoring/try-prompt.js";
+import { reportingErrors } from "./dialogs.js";
+import { targetOf } from "./documents.js";
+import { chooseModel } from "./models/picker.js";
+import { forgetKey } from "./models/keys.js";
+import { continueRun } from "./runs/continue.js";
+import { prepareRun, type RunRequest } from "./runs/prepare.js";
+import type { Run } from "./runs/run.js";
+import { clearStore } from "./saved/clear.js";
+import { exportRun } from "./saved/export.js";
+import { canResume } from "./saved/labels.js";
+import { compareRuns, loadRun, pickRun, showRun, type RunReference } from "./saved/open.js";
+import type { Services } from "./services.js";
+
+/** A lens passes its document's URI as text, a menu passes a URI, and the palette nothing. */
+type Target = vscode.Uri | string | undefined;
+
+type Command = (services: Services, ...args: never[]) => unknown;
+
+export const COMMANDS = {
+  run: runCommand({}),
+  runFresh: runCommand({ fresh: true }),
+  runWithInputs: runCommand({ asksForAll: true }),
+  stop: ({ live }) => live.stop(),
+  resume: withSavedRun("Resume Run", continueRun, (_run, state) => canResume(state)),
+
+  showGraph,
+  showPlan: async (services, target: Target) => {
+    await showGraph(services, target);
+    services.view.post({ type: "show-plan" });
+  },
+  revealThought: ({ latest, view }, runId: string, thought: ThoughtId) => {
+    const run = latest.all().find(({ graph }) => graph.header?.id === runId);
+    if (!run) return;
+    view.show(run.file);
+    view.post({ type: "select", thought });
+  },
+
+  previewPrompt: (services, target: Target, name: string) =>
+    previewPrompt(services, targetOf(target), name),
+  tryPrompt: (services, target: Target, name: string) =>
+    tryPrompt(services, targetOf(target), name),
+  newTopology,
+  openExample,
+
+  chooseModel: ({ context }) => chooseModel(context),
+  forgetKey: ({ context }) => forgetKey(context),
+
+  openRun: withSavedRun("Open Saved Run", showRun),
+  compareRuns: withSavedRun("Compare Runs", compareRuns),
+  exportRun: withSavedRun("Export Run", (_services, run) => exportRun(run)),
+  refreshRuns: ({ saved }) => saved.refresh(),
+  clearStore,
+
+  showLog: ({ log }) => log.show(),
+} satisfies Record<string, Command>;
+
+export function registerCommands(services: Services): vscode.Disposable {
+  const registered = Object.entries<Command>(COMMANDS).map(([name, command]) =>
+    vscode.commands.registerCommand(`thicket.${name}`, (...args: never[]) =>
+      reportingErrors(() => command(services, ...args)),
+    ),
+  );
+  return vscode.Disposable.from(...registered);
+}
+
+/** The command gives the run's report, so that other extensions and tasks can use it. */
+function runCommand(request: RunRequest) {
+  return async (services: Services, target: Target, name: unknown) => {
+    // A menu's second argument is no name.
+    const entry = typeof name === "string" ? name : undefined;
+    const spec = await prepareRun(services, targetOf(target, services.view.file), {
+      ...request,
+      entry,
+    });
+    return spec && (await services.live.start(spec)).ended;
+  };
+}
+
+async function showGraph({ language, view }: Services, target: Target): Promise<void> {
+  const description = await language.describe(targetOf(target, view.file));
+  if (description) view.show(description.file);
+}
+
+/** The Runs view names the run. From the palette, it has to be picked. */
+function withSavedRun(
+  title: string,
+  act: (services: Services, run: Run) => unknown,
+  isOffered?: Parameters<typeof pickRun>[2],
+) {
+  return async (services: Services, reference: RunReference | undefined) => {
+    const chosen = reference ?? (await pickRun(services, title, isOffered));
+    if (chosen) await act(services, loadRun(services, chosen.path));
+  };
+}

@@ -1,0 +1,62 @@
+import * as vscode from "vscode";
+import { registerTests } from "./authoring/testing.js";
+import { registerPromptDocuments } from "./authoring/try-prompt.js";
+import { registerCommands } from "./commands.js";
+import { reportingErrors } from "./dialogs.js";
+import { LanguageServer } from "./language-server.js";
+import { registerAnnotations } from "./results/annotations.js";
+import { registerHovers } from "./results/hovers.js";
+import { sendCostContext } from "./runs/cost-context.js";
+import { LatestRuns } from "./runs/latest.js";
+import { LiveRuns } from "./runs/live.js";
+import { SavedRuns } from "./saved/saved-runs.js";
+import { registerRunsView } from "./saved/runs-view.js";
+import type { Services } from "./services.js";
+import { registerStatusBar } from "./status-bar.js";
+import { followSource } from "./view/follow-source.js";
+import { GraphView } from "./view/graph-view.js";
+import { serveView } from "./view/requests.js";
+
+const FEATURES: ((services: Services) => vscode.Disposable)[] = [
+  registerCommands,
+  registerStatusBar,
+  registerHovers,
+  registerAnnotations,
+  registerPromptDocuments,
+  registerTests,
+  registerRunsView,
+  serveView,
+  followSource,
+];
+
+let active: Services | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const services = (active = createServices(context));
+  const tellCosts = () => reportingErrors(() => sendCostContext(services));
+  context.subscriptions.push(
+    services.log,
+    services.view,
+    ...FEATURES.map((register) => register(services)),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration("thicket") && tellCosts(),
+    ),
+  );
+  void vscode.commands.executeCommand("setContext", "thicket.isActive", true);
+  // The first message starts the language server, which activation need not wait for.
+  setImmediate(tellCosts);
+}
+
+/** Runs are stopped rather than killed, so that each is saved with its end. */
+export async function deactivate(): Promise<void> {
+  await Promise.all([active?.live.stop(), active?.language.stop()]);
+}
+
+function createServices(context: vscode.ExtensionContext): Services {
+  const log = vscode.window.createOutputChannel("Thicket", { log: true });
+  const language = new LanguageServer(context.asAbsolutePath("dist/language-server.js"), log);
+  const latest = new LatestRuns();
+  const view = new GraphView(context.extensionUri, latest);
+  const live = new LiveRuns(latest, view, log);
+  return { context, log, language, latest, view, live, saved: new SavedRuns(context) };
+}

@@ -1,0 +1,54 @@
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import * as Messages from "../server/protocol/editor-messages.js";
+import { notePath, SOURCE_SELECTOR } from "./documents.js";
+
+/** The language server, which starts when it is first needed. */
+export class LanguageServer {
+  private client?: Promise<LanguageClient>;
+
+  constructor(
+    private readonly module: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  start(): Promise<LanguageClient> {
+    return (this.client ??= this.connect());
+  }
+
+  /** A file as it is now, saved or not; null where there is none. */
+  async describe(
+    uri: vscode.Uri,
+    options: Omit<Messages.DescribeParams, "uri"> = {},
+  ): Promise<Messages.Description | null> {
+    const client = await this.start();
+    const params: Messages.DescribeParams = { uri: uri.toString(), ...options };
+    const found = await client.sendRequest<Messages.Description | null>(Messages.DESCRIBE, params);
+    if (found) notePath(uri, found.file);
+    return found;
+  }
+
+  async setCostContext(context: Messages.CostContext): Promise<void> {
+    await (await this.start()).sendNotification(Messages.SET_COST_CONTEXT, context);
+  }
+
+  async stop(): Promise<void> {
+    await (await this.client)?.stop();
+  }
+
+  private async connect(): Promise<LanguageClient> {
+    // Loading the client takes longer than the rest of activation.
+    const { LanguageClient, TransportKind } = await import("vscode-languageclient/node");
+    const initializationOptions: Messages.InitializationOptions = {
+      commands: Object.values(Messages.LENS_COMMANDS),
+    };
+    const client = new LanguageClient(
+      "thicket",
+      "Thicket",
+      { module: this.module, transport: TransportKind.ipc },
+      { documentSelector: SOURCE_SELECTOR, initializationOptions, outputChannel: this.log },
+    );
+    await client.start();
+    return client;
+  }
+}

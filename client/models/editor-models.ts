@@ -1,0 +1,78 @@
+// VS Code's own models. A run's process can't reach them, so it asks through the extension.
+import * as vscode from "vscode";
+import type { ContentPart, Message, ModelRequest } from "../../server/protocol/calls.js";
+import type { EditorModelProblem } from "../../server/protocol/run-messages.js";
+import { messageOf } from "../../server/protocol/text.js";
+
+export function idOf({ vendor, id }: vscode.LanguageModelChat): string {
+  return `vscode/${vendor}/${id}`;
+}
+
+/** Streams the reply to `onText`, and gives what went wrong, if anything did. */
+export async function askEditorModel(
+  request: ModelRequest,
+  onText: (text: string) => void,
+  signal: AbortSignal,
+): Promise<EditorModelProblem | undefined> {
+  const cancellation = new vscode.CancellationTokenSource();
+  const cancel = () => cancellation.cancel();
+  signal.addEventListener("abort", cancel);
+  try {
+    const model = await findModel(request.model);
+    if (signal.aborted) return;
+    const { maxTokens, temperature, stop } = request;
+    const options = {
+      justification: "Thicket sends the prompts of the topology that you run.",
+      modelOptions: { max_tokens: maxTokens, temperature, stop },
+    };
+    const messages = request.messages.map(toChatMessage);
+    const response = await model.sendRequest(messages, options, cancellation.token);
+    for await (const text of response.text) onText(text);
+  } catch (error) {
+    return problemOf(error);
+  } finally {
+    signal.removeEventListener("abort", cancel);
+    cancellation.dispose();
+  }
+}
+
+/** By its full id, or by its own id or family alone: `vscode/gpt-4o`. */
+async function findModel(id: string): Promise<vscode.LanguageModelChat> {
+  const models = await vscode.lm.selectChatModels();
+  const name = id.replace(/^vscode\//, "");
+  const found =
+    models.find((model) => idOf(model) === `vscode/${name}`) ??
+    models.find((model) => model.id === name || model.family === name);
+  if (found) return found;
+  const cure =
+    models.length > 0
+      ? `It has ${models.map(idOf).join(", ")}.`
+      : "Sign in to a provider of models, such as GitHub Copilot.";
+  throw vscode.LanguageModelError.NotFound(`VS Code has no model called ${name}. ${cure}`);
+}
+
+/** The API has no system role, so such a message goes as the user's. */
+function toChatMessage({ role, content }: Message): vscode.LanguageModelChatMessage {
+  const parts = typeof content === "string" ? content : content.map(toChatPart);
+  return role === "assistant"
+    ? vscode.LanguageModelChatMessage.Assistant(parts)
+    : vscode.LanguageModelChatMessage.User(parts);
+}
+
+function toChatPart(part: ContentPart) {
+  if (part.type === "text") return new vscode.LanguageModelTextPart(part.text);
+  const [header = "", data = ""] = part.url.split(",");
+  const mime = header.replace(/^data:|;base64$/g, "");
+  return vscode.LanguageModelDataPart.image(Buffer.from(data, "base64"), mime);
+}
+
+function problemOf(error: unknown): EditorModelProblem {
+  const message = messageOf(error);
+  // Providers share no error codes for these, so their words have to serve.
+  if (/rate.?limit|too many requests/i.test(message)) return { kind: "rate-limit", message };
+  if (/response too long|length limit/i.test(message)) return { kind: "cut-off", message };
+  if (/filtered|content.?filter|off.?topic/i.test(message)) return { kind: "refused", message };
+  const code = error instanceof vscode.LanguageModelError ? error.code : undefined;
+  const isFatal = code === "NoPermissions" || code === "Blocked" || code === "NotFound";
+  return { kind: isFatal || /quota/i.test(message) ? "fatal" : "other", message };
+}

@@ -1,0 +1,51 @@
+// Going on from a saved run: as it was (resuming), or with a person's change (forking).
+import type { Steering } from "../../server/protocol/steering.js";
+import { uriOf } from "../documents.js";
+import { chosenModel, modelSettings } from "../models/settings.js";
+import { confirm } from "../dialogs.js";
+import type { Services } from "../services.js";
+import type { Run } from "./run.js";
+import { storeSpec } from "./store.js";
+import { mayRun } from "./trust.js";
+
+export async function continueRun(
+  services: Services,
+  run: Run,
+  steering?: Steering,
+): Promise<void> {
+  if (!mayRun()) return;
+  if (!run.path) {
+    throw new Error(
+      "This run was not saved, so it can't be forked. Turn on thicket.saveRuns, and run it again.",
+    );
+  }
+  // A run that is still going, or paused in the debugger, first saves what it has.
+  await services.live.stop(run.file);
+  const models = await modelsOf(services, run);
+  if (!models) return;
+  await services.live.start({
+    ...models,
+    file: run.file,
+    resume: run.path,
+    steering: steering && [steering],
+    ...storeSpec(services.context, uriOf(run.file)),
+  });
+}
+
+/** Only the run's own model has replies to reuse, whichever is chosen now. */
+async function modelsOf({ context, live }: Services, { graph }: Run) {
+  const model = graph.header?.model ?? undefined;
+  const baseUrl = graph.header?.baseUrl;
+  if (baseUrl === undefined) return modelSettings(context, { model });
+  // A run is saved without its address's query, which may hold a key.
+  const chosen = chosenModel().baseUrl;
+  if (chosen?.split("?")[0] === baseUrl) return modelSettings(context, { model, baseUrl: chosen });
+
+  // A saved run is a workspace file, so an address in it is not used unasked.
+  const detail = "That is not the server that you have chosen. It will be sent no stored key.";
+  const isAgreed =
+    live.hasUsed(baseUrl) ||
+    (await confirm(`This run used ${baseUrl}. Go on there?`, detail, "Go On"));
+  // Given no address, the run takes its saved one, and sends that no key.
+  return isAgreed ? modelSettings(context, { model }) : undefined;
+}

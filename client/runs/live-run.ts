@@ -1,0 +1,106 @@
+import { fileName } from "../../server/protocol/explain.js";
+import type { ModelRequest } from "../../server/protocol/calls.js";
+import type { RunEvent } from "../../server/protocol/events.js";
+import type { RunReport } from "../../server/protocol/report.js";
+import type { FromRunProcess, RunSpec } from "../../server/protocol/run-messages.js";
+import { forkRun, type RunProcess } from "../../server/runner/process/fork-run.js";
+import { goTo, notify } from "../dialogs.js";
+import { askEditorModel } from "../models/editor-models.js";
+import { askPerson } from "./questions.js";
+import { Run } from "./run.js";
+
+export interface Message {
+  type: string;
+}
+
+export interface ProcessOptions {
+  /** A file in dist/ to run in, in place of the usual one. */
+  entry?: string;
+  /** Hears every message from the process, after the run has taken it in. */
+  onMessage?(message: Message): void;
+  onOutput?(text: string): void;
+}
+
+/** A run in its own process, and the editor's answers to what that process asks of it. */
+export class LiveRun {
+  readonly run: Run;
+  /** Resolves once the process is gone: with no report where the run never started. */
+  readonly ended: Promise<RunReport | undefined>;
+  /** By `Date.now()`: the time that the events count from. */
+  startedAt = Date.now();
+  private readonly process: RunProcess<Message, Message>;
+  private readonly over = new AbortController();
+  private readonly modelRequests = new Map<number, AbortController>();
+  private report?: RunReport;
+
+  constructor(
+    spec: RunSpec,
+    private readonly options: ProcessOptions & { cwd?: string; onEvents(events: RunEvent[]): void },
+  ) {
+    this.process = forkRun<Message, Message>({
+      ...options,
+      onMessage: (message) => {
+        this.receive(message as FromRunProcess);
+        options.onMessage?.(message);
+      },
+    });
+    this.run = new Run(spec.file, this.process.graph);
+    this.ended = this.process.exited.then(() => this.report);
+    this.process.send({ type: "run", spec });
+  }
+
+  send<Extra extends Message>(message: Extra): void {
+    this.process.send(message);
+  }
+
+  async stop(): Promise<void> {
+    this.process.stop();
+    await this.ended;
+  }
+
+  private receive(message: FromRunProcess): void {
+    switch (message.type) {
+      case "saving":
+        this.run.path = message.path;
+        return;
+      case "events":
+        if (message.events[0]?.type === "run") this.startedAt = Date.now();
+        this.run.record(message.events);
+        return this.options.onEvents(message.events);
+      case "ask":
+        return void askPerson(
+          `${fileName(this.run.file)} asks`,
+          message.question,
+          this.over.signal,
+        ).then((answer) => this.process.send({ type: "answer", key: message.key, answer }));
+      case "editor-model-request":
+        return void this.relayToEditorModel(message.id, message.request);
+      case "editor-model-cancel":
+        return this.modelRequests.get(message.id)?.abort();
+      case "refused":
+        notify(
+          "error",
+          `${fileName(this.run.file)} can't run. ${message.message}`,
+          goTo(message.place),
+        );
+        return this.finish();
+      case "finished":
+        this.report = message.report;
+        return this.finish();
+    }
+  }
+
+  private async relayToEditorModel(id: number, request: ModelRequest): Promise<void> {
+    const cancellation = new AbortController();
+    this.modelRequests.set(id, cancellation);
+    const onText = (text: string) => this.process.send({ type: "editor-model-text", id, text });
+    const problem = await askEditorModel(request, onText, cancellation.signal);
+    this.modelRequests.delete(id);
+    this.process.send({ type: "editor-model-end", id, problem });
+  }
+
+  private finish(): void {
+    this.over.abort();
+    for (const request of this.modelRequests.values()) request.abort();
+  }
+}

@@ -1,0 +1,75 @@
+import * as vscode from "vscode";
+import { foldAll } from "../../server/protocol/fold.js";
+import { count } from "../../server/protocol/text.js";
+import type { RunSummary } from "../../server/runner/store/list-runs.js";
+import { readRun } from "../../server/runner/store/read-run.js";
+import { notify } from "../dialogs.js";
+import { Run } from "../runs/run.js";
+import type { Services } from "../services.js";
+import { labelsOf, STATE_ICONS, type State } from "./labels.js";
+
+/** What commands on saved runs are given. */
+export type RunReference = Pick<RunSummary, "path">;
+
+export function stateOfRun({ live }: Services, { path, ended }: RunSummary): State {
+  if (ended) return ended.status;
+  return live.all().some(({ run }) => run.path === path) ? "running" : "interrupted";
+}
+
+export function loadRun({ live }: Services, path: string): Run {
+  const going = live.all().find(({ run }) => run.path === path);
+  if (going) return going.run;
+  const { header, events, damagedLines } = readRun(path);
+  if (damagedLines.length > 0) {
+    notify(
+      "warning",
+      `${path} has ${count(damagedLines.length, "damaged line")}, so parts of the run may be missing.`,
+    );
+  }
+  const run = new Run(header.file, foldAll(events), path);
+  run.record(events);
+  return run;
+}
+
+/** Makes it the run that the view and the source show. */
+export function showRun({ latest, view }: Services, run: Run): void {
+  latest.set(run);
+  view.show(run.file);
+}
+
+export function reopenRun(services: Services, id: string): void {
+  const found = services.saved.list().find(({ header }) => header.id === id);
+  if (found) services.latest.set(loadRun(services, found.path));
+}
+
+export async function pickRun(
+  services: Services,
+  title: string,
+  isOffered: (summary: RunSummary, state: State) => boolean = () => true,
+): Promise<RunReference | undefined> {
+  const items = services.saved.list().flatMap((summary) => {
+    const state = stateOfRun(services, summary);
+    const iconPath = new vscode.ThemeIcon(STATE_ICONS[state]);
+    return isOffered(summary, state)
+      ? [{ ...labelsOf(summary, state), iconPath, path: summary.path }]
+      : [];
+  });
+  if (items.length === 0) return void notify("info", `${title}: no saved run fits.`);
+  return vscode.window.showQuickPick(items, {
+    title,
+    matchOnDescription: true,
+    matchOnDetail: true,
+  });
+}
+
+/** Shows the later of two runs, with what is new, gone or rescored since the earlier. */
+export async function compareRuns(services: Services, run: Run): Promise<void> {
+  const isOther = ({ path, header }: RunSummary) => path !== run.path && header.file === run.file;
+  const picked = await pickRun(services, "Compare With", isOther);
+  if (!picked) return;
+  const other = loadRun(services, picked.path);
+  const startOf = ({ graph }: Run) => graph.header?.startedAt ?? "";
+  const [earlier, later] = startOf(run) < startOf(other) ? [run, other] : [other, run];
+  showRun(services, later);
+  services.view.post({ type: "compare", events: earlier.events() });
+}

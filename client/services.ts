@@ -1,0 +1,17 @@
+import type * as vscode from "vscode";
+import type { LanguageServer } from "./language-server.js";
+import type { LatestRuns } from "./runs/latest.js";
+import type { LiveRuns } from "./runs/live.js";
+import type { SavedRuns } from "./saved/saved-runs.js";
+import type { GraphView } from "./view/graph-view.js";
+
+/** The parts of the extension that hold state. Every feature is a function of these. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  language: LanguageServer;
+  latest: LatestRuns;
+  live: LiveRuns;
+  saved: SavedRuns;
+  view: GraphView;
+}
