@@ -23,6 +23,7 @@ const programs = {
     library: "server/library/index.ts",
     "language-server": "server/lsp/main.ts",
     "run-process": "server/runner/process/main.ts",
+    "evaluation-process": "server/evaluation/process.ts",
     "debug-process": "server/dap/main.ts",
     "sandbox-worker": "server/runner/sandbox/worker.ts",
   },

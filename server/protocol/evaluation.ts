@@ -157,7 +157,9 @@ export function describeDifference(difference: Difference, report: Report): stri
 
 function describeCost(summaries: Summary[], better: number, worse: number): string {
   const measure = bestMeasure(summaries);
-  const [mine, theirs] = [summaries[better], summaries[worse]].map((one) => one && costPerRow(one, measure));
+  const [mine, theirs] = [summaries[better], summaries[worse]].map(
+    (one) => one && costPerRow(one, measure),
+  );
   if (!mine || !theirs) return "";
   const ratio = Number((mine / theirs).toPrecision(2));
   const name = measure === "usd" ? "cost" : MEASURES[measure].name;

@@ -216,6 +216,16 @@ export interface ThoughtDropped {
   reason: DropReason;
 }
 
+/** A survivor's turn came in a search. */
+export interface ThoughtVisited {
+  type: "visited";
+  at: number;
+  thought: ThoughtId;
+  site: SiteId;
+  /** From 1. */
+  step: number;
+}
+
 /** A thought could not be made. It has a node in the graph all the same. */
 export interface ThoughtFailed {
   type: "failed";
@@ -280,6 +290,7 @@ export type RunEvent =
   | ThoughtMade
   | ThoughtScored
   | ThoughtDropped
+  | ThoughtVisited
   | ThoughtFailed
   | Steered
   | Warned

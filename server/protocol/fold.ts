@@ -1,5 +1,6 @@
 import type * as Event from "./events.js";
 import { emptyGraph, type Graph, type ThoughtNode } from "./graph.js";
+import { addReply } from "./totals.js";
 
 export function foldAll(events: Iterable<Event.RunEvent>): Graph {
   const graph = emptyGraph();
@@ -49,6 +50,10 @@ export function fold(graph: Graph, event: Event.RunEvent): void {
       return update(graph.thoughts, event.thought, (node) => addScoring(node, event));
     case "dropped":
       return update(graph.thoughts, event.thought, (node) => addDrop(node, event));
+    case "visited":
+      return update(graph.thoughts, event.thought, (node) => {
+        node.visit = Math.min(node.visit ?? Infinity, event.step);
+      });
     case "steered":
       graph.steering.push(event.steering);
       break;
@@ -103,18 +108,10 @@ function endCall(graph: Graph, { key, at, reply, error, cached }: Event.CallEnde
   Object.assign(call, { endedAt: at, reply, error, cached });
   if (!reply) return;
 
-  const { totals } = graph;
   call.text = reply.text;
   graph.invented ||= reply.invented ?? false;
-  totals.calls += 1;
-  totals.rounds = Math.max(totals.rounds, call.round);
-  if (cached) {
-    totals.cached += 1;
-    return;
-  }
-  totals.tokens += reply.usage.input + reply.usage.output;
-  totals.usd = totals.usd === null || reply.usd === null ? null : totals.usd + reply.usd;
-  totals.estimated ||= reply.usage.estimated ?? false;
+  graph.totals.rounds = Math.max(graph.totals.rounds, call.round);
+  addReply(graph.totals, reply, cached ?? false);
 }
 
 function addNode(graph: Graph, event: Event.ThoughtMade | Event.ThoughtFailed): void {

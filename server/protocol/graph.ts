@@ -5,7 +5,10 @@ import type { CallKey, ThoughtId, WorkId } from "./events.js";
 import type { Budget } from "./report.js";
 import type { Site, SiteId } from "./sites.js";
 import type { Steering } from "./steering.js";
+import { emptyTotals, type Totals } from "./totals.js";
 import type { Json } from "./values.js";
+
+export type { Totals };
 
 /** A thought, or the failure to make one. */
 export interface ThoughtNode {
@@ -25,6 +28,8 @@ export interface ThoughtNode {
   /** In pipeline order, whatever order they came in: the last is the one to show. */
   scorings: Event.ThoughtScored[];
   drops: Event.ThoughtDropped[];
+  /** The step, from 1, at which a search visited it. */
+  visit?: number;
   at: number;
 }
 
@@ -49,19 +54,6 @@ export interface Effect extends Omit<Event.EffectStarted, "type"> {
 
 export interface Work extends Omit<Event.WorkStarted, "type"> {
   calls: CallKey[];
-}
-
-/** Running totals, with the meanings that they have in `Stats`. */
-export interface Totals {
-  calls: number;
-  requests: number;
-  cached: number;
-  thoughts: number;
-  rounds: number;
-  tokens: number;
-  usd: number | null;
-  /** Some of the tokens were estimated. */
-  estimated: boolean;
 }
 
 export interface Graph {
@@ -97,16 +89,7 @@ export function emptyGraph(): Graph {
     steering: [],
     warnings: [],
     notices: new Map(),
-    totals: {
-      calls: 0,
-      requests: 0,
-      cached: 0,
-      thoughts: 0,
-      rounds: 0,
-      tokens: 0,
-      usd: 0,
-      estimated: false,
-    },
+    totals: emptyTotals(),
     invented: false,
     at: 0,
   };
