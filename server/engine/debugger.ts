@@ -1,6 +1,6 @@
 // The engine's side of debugging. It offers points to stop at; a debugger decides the rest.
 import type { ModelRequest } from "../protocol/calls.js";
-import type { ThoughtId } from "../protocol/events.js";
+import type { DropReason, ThoughtId } from "../protocol/events.js";
 import type { Budget } from "../protocol/report.js";
 import type { Place, Site } from "../protocol/sites.js";
 import type { Steering } from "../protocol/steering.js";
@@ -26,7 +26,7 @@ export interface StopPoint {
   kind: "stage" | "prompt" | "dropped" | "failed";
   /** The stage, or the prompt's declaration. */
   site: Site;
-  /** Absent where a stage handles all its thoughts together. */
+  /** Absent for a prompt that is called outside stages. */
   thought?: ThoughtId;
   /** Of two points, the one that compares lower item by item is earlier in pipeline order. */
   order: number[];
@@ -34,14 +34,15 @@ export interface StopPoint {
   frames: Frame[];
   /** The prompt about to be sent. */
   request?: ModelRequest;
-  /** Why the thought was dropped or failed. */
-  reason?: string;
+  /** Why the thought was dropped, or why it failed. */
+  drop?: DropReason;
+  error?: string;
   /** Present where the stage is about to handle one thought. Recorded as a person's change. */
   set?(name: "it" | "score", value: Json): void;
 }
 
 export interface Frame {
-  /** "score", "search, depth 2", "repeat, turn 3", "main". */
+  /** "search, depth 2", "repeat, turn 3", "main". */
   name: string;
   place: Place;
   /** Innermost first: `it`, `them`, `score` and `path`, then local and the file's own names. */

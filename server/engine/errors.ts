@@ -1,7 +1,11 @@
 import type { Place } from "../protocol/sites.js";
+import { messageOf } from "../protocol/text.js";
 
 /** Fails one thought or one judgement, and `try` can catch it. */
 export class LocalFailure extends Error {
+  /** Set on a failure that only follows from another, which was reported where it happened. */
+  isSecondHand = false;
+
   constructor(
     message: string,
     /** Lets a run's health report name the cure. */
@@ -9,6 +13,17 @@ export class LocalFailure extends Error {
     public place?: Place,
   ) {
     super(message);
+  }
+
+  static from(error: unknown): LocalFailure {
+    return error instanceof LocalFailure ? error : new LocalFailure(messageOf(error));
+  }
+
+  /** The same failure, for something that needed what failed. */
+  passedOn(): LocalFailure {
+    const failure = new LocalFailure(this.message, this.kind, this.place);
+    failure.isSecondHand = true;
+    return failure;
   }
 }
 

@@ -1,0 +1,111 @@
+// Calls of anything but a stage: prompts, topologies, blocks, functions, tools and built-ins.
+import type * as Ast from "../../language/ast.js";
+import type { Builtin } from "../../language/builtins.js";
+import { describe } from "../../language/operators.js";
+import type { Site } from "../../protocol/sites.js";
+import { messageOf } from "../../protocol/text.js";
+import type { Json } from "../../protocol/values.js";
+import type { Context } from "../context.js";
+import { LocalFailure } from "../errors.js";
+import { evaluate, read, readAll, readOrCallable } from "../expressions/evaluate.js";
+import { Binding, Callable, type Value } from "../expressions/scope.js";
+import { mayWait, together } from "../expressions/together.js";
+import { Thoughts } from "../thoughts/thoughts.js";
+import { callEffectBuiltin, callTool } from "./effects.js";
+import { callFunction } from "./foreign.js";
+import { inParameterOrder } from "./parameters.js";
+import { callPrompt } from "./prompts.js";
+import { callBlock, callTopology } from "./topologies.js";
+
+type Arguments = Pick<Ast.Argument, "label" | "value">[];
+
+export async function evaluateCall(
+  node: Ast.CallExpression | Ast.PipeExpression,
+  args: Arguments,
+  context: Context,
+): Promise<Value> {
+  const callee = await evaluate(node.callee, context);
+  if (!(callee instanceof Callable)) {
+    const what = callee instanceof Thoughts ? "thoughts" : describe(callee);
+    throw new LocalFailure(`Cannot call ${context.scope.textOf(node.callee)}: it is ${what}.`);
+  }
+  // Only an expression typed into a debugger or given on the command line has no sites.
+  const site = context.run.siteOf(node) ?? improvisedSite(node, context);
+  return call(callee, args, site, context);
+}
+
+export async function call(
+  { name, target }: Callable,
+  args: Arguments,
+  site: Site,
+  context: Context,
+): Promise<Value> {
+  switch (target.kind) {
+    case "builtin":
+      return callBuiltin(name, target.builtin, args, site, context);
+    case "foreign": {
+      const values = await readAll(nodesOf(args), context);
+      if (target.isTool) return callTool(target, values, site, context);
+      return callFunction(target, values, context);
+    }
+    case "prompt": {
+      // Unlike a topology, a prompt has no use for thoughts but to read them.
+      const nodes = nodesOf(args);
+      const values = await together(nodes, nodes.some(mayWait), context, readOrCallable);
+      const given = inParameterOrder(name, namesOf(target.declaration), args, values);
+      return callPrompt(target, given, site, context);
+    }
+    case "topology": {
+      const bindings = startAll(args, context);
+      const given = inParameterOrder(name, namesOf(target.declaration), args, bindings);
+      return callTopology(target, given, site, context);
+    }
+    case "block":
+      return callBlock(target, startAll(args, context), site, context);
+  }
+}
+
+async function callBuiltin(
+  name: string,
+  builtin: Builtin,
+  args: Arguments,
+  site: Site,
+  context: Context,
+): Promise<Json> {
+  if (name === "try" && args[0]) return attempt(args[0].value, context);
+  const values = await readAll(nodesOf(args), context);
+  const names = builtin.parameters.map((parameter) => parameter.name);
+  const given = inParameterOrder(name, names, args, values);
+  if (!builtin.run) return callEffectBuiltin(name, builtin, given, site, context);
+  try {
+    return builtin.run(...given);
+  } catch (error) {
+    throw new LocalFailure(`${name}: ${messageOf(error)}`);
+  }
+}
+
+async function attempt(node: Ast.Expression, context: Context): Promise<Json> {
+  try {
+    return { ok: true, value: await read(node, context), error: null };
+  } catch (error) {
+    return { ok: false, value: null, error: messageOf(error) };
+  }
+}
+
+/** The body starts at once, and waits for an argument only where it reads it. */
+function startAll(args: Arguments, context: Context): Binding[] {
+  return args.map(({ value }) => Binding.start(context, (own) => evaluate(value, own)));
+}
+
+function nodesOf(args: Arguments): Ast.Expression[] {
+  return args.map((argument) => argument.value);
+}
+
+function namesOf({ parameters }: { parameters: Ast.Parameter[] }): string[] {
+  return parameters.map((parameter) => parameter.name.text);
+}
+
+export function improvisedSite(node: Ast.Span, { activation }: Context): Site {
+  const { declaration } = activation;
+  return { ...declaration, id: `${declaration.id}+${node.start}-${node.end}` };
+}

@@ -1,0 +1,211 @@
+// Decides which sample a call means, and gets each only once: from the cache, or within budget.
+import { toJsonSchema, type Type } from "../../language/types.js";
+import type { ModelRequest, Reply } from "../../protocol/calls.js";
+import type { CallKey } from "../../protocol/events.js";
+import type { Site } from "../../protocol/sites.js";
+import { messageOf } from "../../protocol/text.js";
+import { addReply } from "../../protocol/totals.js";
+import { ownTurn, type Context } from "../context.js";
+import { FatalError, LocalFailure } from "../errors.js";
+import { keyOf } from "../hash.js";
+import type { Model } from "../model.js";
+import { NO_SPENDING, type Spending } from "../run/ledger.js";
+import type { Run } from "../run/run.js";
+import { stopBeforePrompt } from "../stops.js";
+import type { Clock } from "../thoughts/clock.js";
+import { Dispatcher } from "./dispatcher.js";
+import { halt } from "./foreign.js";
+
+export interface Question {
+  modelId: string | undefined;
+  request: Omit<ModelRequest, "model">;
+  type: Type;
+  attempt: number;
+  /** The prompt's declaration, and the call of it. */
+  prompt: Site;
+  site: Site;
+  /** A test's stand-in for the model. */
+  stubbed?: () => Promise<Reply>;
+}
+
+interface Sample {
+  key: CallKey;
+  question: Question;
+  model: Model | undefined;
+  request: ModelRequest;
+  requestId: string;
+  /** Samples of one batch may travel together. */
+  batch: string;
+  number: number;
+}
+
+/** `clock` is absent where the budget allowed no call. */
+type Drawn = { reply: Reply; clock: Clock } | { failure: LocalFailure; clock?: Clock };
+
+const CALL_ONLY: Spending = { ...NO_SPENDING, calls: 1 };
+
+export class Sampler {
+  private readonly samples = new Map<CallKey, Promise<Drawn>>();
+  private readonly models = new Map<string | undefined, Promise<Model>>();
+  private readonly announced = new Set<string>();
+  private readonly stops = new Map<string, Promise<void>>();
+  private readonly texts = new Map<CallKey, string>();
+  private readonly dispatcher: Dispatcher;
+
+  constructor(private readonly run: Run) {
+    this.dispatcher = new Dispatcher(run);
+  }
+
+  /** `inPrompt` is the context that a debugger shows. */
+  async draw(
+    question: Question,
+    caller: Context,
+    inPrompt: Context,
+  ): Promise<{ key: CallKey; reply: Reply }> {
+    const model = question.stubbed ? undefined : await this.modelOf(question.modelId);
+    const sample = this.identify(question, model, caller);
+    const { key } = sample;
+    const { trail } = caller;
+    caller.work?.announce(this.run);
+    if (this.run.host.debugger) await this.stopOnce(sample, inPrompt);
+
+    const pending = this.samples.get(key) ?? this.obtain(sample, caller);
+    this.samples.set(key, pending);
+    const drawn = await pending;
+    if (drawn.clock) trail.addCall(key);
+    if ("failure" in drawn) throw drawn.failure;
+
+    // A shared sample is a round for everyone who asks, whoever happened to ask first.
+    const rounds = trail.clock.rounds + 1;
+    trail.waitUntil({ ...drawn.clock, rounds });
+    this.run.totals.rounds = Math.max(this.run.totals.rounds, rounds);
+    return { key, reply: drawn.reply };
+  }
+
+  /** The text of the model's reply to a call that has ended. */
+  textOf(key: CallKey | undefined): string | undefined {
+    return key === undefined ? undefined : this.texts.get(key);
+  }
+
+  private modelOf(id: string | undefined): Promise<Model> {
+    const { run } = this;
+    const load = async () => run.host.model(id);
+    const model =
+      this.models.get(id) ??
+      run.activity.waitFor(load()).catch((error) => halt<Model>(run, fatal(error)));
+    this.models.set(id, model);
+    return model;
+  }
+
+  /** Samples are drawn where they are made, and shared where they judge. */
+  private identify(question: Question, model: Model | undefined, caller: Context): Sample {
+    const { work } = caller;
+    const request = { model: model?.id ?? "stub", ...question.request };
+    const requestId = keyOf(JSON.stringify(request));
+    const number = work?.number ?? 0;
+    const isShared = work?.purpose === "judge";
+    const place = isShared ? "" : placeOf(question.site, caller);
+    const key = keyOf(`${requestId}|${number}|${question.attempt}|${this.run.seed}|${place}`);
+    const batch = isShared ? requestId : `${requestId}|${work?.family ?? caller.turn}`;
+    return { key, question, model, request, requestId, batch, number };
+  }
+
+  /** A debugger stops once for all the samples of a request. */
+  private stopOnce({ batch, question, request }: Sample, context: Context): Promise<void> {
+    const stop = this.stops.get(batch) ?? stopBeforePrompt(question.prompt, request, context);
+    this.stops.set(batch, stop);
+    return stop;
+  }
+
+  private async obtain(sample: Sample, caller: Context): Promise<Drawn> {
+    const { run } = this;
+    const { key, model } = sample;
+    const after = caller.trail.clock;
+    let cached: Reply | undefined;
+    let worstCase = CALL_ONLY;
+    try {
+      cached = model && run.host.recall(key);
+      if (model && !cached) worstCase = this.worstCaseOf(sample, model);
+      await run.ledger.reserve(worstCase);
+    } catch (error) {
+      return error instanceof LocalFailure ? { failure: error } : halt(run, fatal(error));
+    }
+
+    this.announce(sample, caller, after);
+    const record = (reply: Reply): Drawn => {
+      run.emit({ type: "reply", at: run.now(), key, reply, cached: cached && true });
+      if (!reply.invented) this.texts.set(key, reply.text);
+      addReply(run.totals, reply, cached !== undefined);
+      run.ledger.settle(worstCase, cached ? CALL_ONLY : spendingOf(reply));
+      const ms = after.ms + (cached ? 0 : reply.ms);
+      return { reply, clock: { rounds: after.rounds + 1, ms, last: key } };
+    };
+    const recordError = (error: unknown): Drawn => {
+      if (error instanceof FatalError) run.end(error);
+      const failure = LocalFailure.from(error);
+      run.emit({ type: "reply", at: run.now(), key, error: failure.message });
+      run.ledger.settle(worstCase, NO_SPENDING);
+      return { failure, clock: after };
+    };
+    if (cached) return record(cached);
+    // A reply is recorded as it arrives, even while a debugger holds the run.
+    return run.activity.waitFor(this.request(sample).then(record, recordError));
+  }
+
+  private worstCaseOf({ request, question }: Sample, model: Model): Spending {
+    const { name, place } = question.prompt;
+    if (this.run.options.offline) {
+      throw new FatalError(`This run is offline, and no saved reply fits ${name}.`, place);
+    }
+    const { tokens, usd } = model.worstCase(request);
+    if (usd === null && this.run.ledger.budget.usd !== undefined) {
+      throw new FatalError(
+        `The budget is in dollars, but the price of ${model.id} is unknown. ` +
+          "Give its price, or set a budget in tokens.",
+        place,
+      );
+    }
+    return { calls: 1, tokens, usd: usd ?? 0 };
+  }
+
+  private announce(sample: Sample, { work, isInArgument }: Context, after: Clock): void {
+    const { run } = this;
+    const { key, question, request, requestId } = sample;
+    const at = run.now();
+    if (!this.announced.has(requestId)) {
+      this.announced.add(requestId);
+      run.emit({ type: "request", at, id: requestId, prompt: question.prompt.id, request });
+    }
+    run.emit({
+      type: "call",
+      at,
+      key,
+      request: requestId,
+      site: (isInArgument && work ? work : question).site.id,
+      work: work?.id,
+      attempt: question.attempt,
+      round: after.rounds + 1,
+      after: after.last,
+    });
+  }
+
+  private request({ key, question, model, request, batch, number }: Sample): Promise<Reply> {
+    if (!model) return question.stubbed?.() ?? Promise.reject(new Error("There is no model."));
+    const { prompt, type } = question;
+    const describe = () => ({ model, request, prompt, expects: toJsonSchema(type) });
+    return this.dispatcher.send(batch, describe, key, number);
+  }
+}
+
+/** Within one stage, equal calls on one thought are one call; elsewhere each has its own site. */
+function placeOf(site: Site, caller: Context): string {
+  return caller.isInArgument && caller.work ? caller.work.id : `${site.id}|${ownTurn(caller)}`;
+}
+
+function spendingOf({ usage, usd }: Reply): Spending {
+  return { calls: 1, tokens: usage.input + usage.output, usd: usd ?? 0 };
+}
+
+function fatal(error: unknown): FatalError {
+  return error instanceof FatalError ? error : new FatalError(messageOf(error));
+}

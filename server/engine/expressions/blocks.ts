@@ -1,0 +1,27 @@
+import type * as Ast from "../../language/ast.js";
+import type { Context } from "../context.js";
+import { evaluate } from "./evaluate.js";
+import { Binding, INPUT, type Scope, type Value } from "./scope.js";
+
+/** The scope inside a block: its names, and its input for a pipeline that starts with `|`. */
+export function blockScope(outer: Scope, names: Ast.Identifier[], args: Binding[]): Scope {
+  const bound = new Map<string, Binding>();
+  if (args[0]) bound.set(INPUT, args[0]);
+  names.forEach((name, at) => bound.set(name.text, args[at] ?? Binding.of(null)));
+  return outer.withSubject(undefined).withNames(bound);
+}
+
+/** Starts every `let` at once. Each waits only for the names that it reads. */
+export function evaluateBody({ lets, result }: Ast.Block, outer: Context): Promise<Value> {
+  let context = outer;
+  for (const { name, value } of lets) {
+    const binding = Binding.start(context, (own) => evaluate(value, own));
+    const { module } = context.scope;
+    void binding.pending?.then(() => {
+      if (!binding.failure) return;
+      outer.run.failedLets.push({ binding, name: name.text, place: module.placeOf(name) });
+    });
+    context = { ...context, scope: context.scope.withName(name.text, binding) };
+  }
+  return evaluate(result, context);
+}

@@ -1,0 +1,126 @@
+import type * as Ast from "../../language/ast.js";
+import type { Builtin } from "../../language/builtins.js";
+import type { ForeignFunction, Module } from "../../language/program.js";
+import type { Json } from "../../protocol/values.js";
+import { fork, type Context, type Work } from "../context.js";
+import { LocalFailure } from "../errors.js";
+import type { Thoughts } from "../thoughts/thoughts.js";
+import type { Trail } from "../thoughts/trail.js";
+
+export type Value = Json | Thoughts | Callable;
+
+export type Target =
+  | { kind: "prompt"; declaration: Ast.PromptDeclaration; module: Module }
+  | { kind: "topology"; declaration: Ast.TopologyDeclaration; module: Module }
+  | { kind: "block"; block: Ast.Block; scope: Scope }
+  | { kind: "builtin"; builtin: Builtin }
+  | ForeignFunction;
+
+export class Callable {
+  constructor(
+    readonly name: string,
+    readonly target: Target,
+  ) {}
+}
+
+/** The name that a block's input is bound to. No program can spell it. */
+export const INPUT = "|";
+
+/** A name's value, which is worked out beside whatever may come to read it. */
+export class Binding {
+  value?: Value;
+  failure?: LocalFailure;
+  wasRead = false;
+  /** Absent once the value or the failure is known. Never rejects. */
+  pending?: Promise<void>;
+
+  private constructor(
+    private readonly trail?: Trail,
+    private readonly work?: Work,
+  ) {}
+
+  static of(value: Value): Binding {
+    const binding = new Binding();
+    binding.value = value;
+    return binding;
+  }
+
+  static start(context: Context, evaluate: (context: Context) => Promise<Value>): Binding {
+    const own = fork(context);
+    const binding = new Binding(own.trail, context.work);
+    binding.pending = evaluate(own).then(
+      (value) => binding.settle(value, undefined),
+      (error) => binding.settle(undefined, LocalFailure.from(error)),
+    );
+    return binding;
+  }
+
+  async read(reader: Context): Promise<Value> {
+    if (this.pending) await this.pending;
+    this.wasRead = true;
+    // A call belongs to the thought that it was made for, not to every later reader.
+    if (this.trail && reader.work === this.work) reader.trail.absorb(this.trail);
+    else if (this.trail) reader.trail.dependOn(this.trail);
+    if (this.failure) throw this.failure;
+    return this.value ?? null;
+  }
+
+  private settle(value: Value | undefined, failure: LocalFailure | undefined): void {
+    this.value = value;
+    this.failure = failure;
+    this.pending = undefined;
+  }
+}
+
+/** What `it`, `them` and their like mean in one of a stage's arguments. */
+export interface Subject {
+  readonly names: readonly string[];
+  read(name: string, trail: Trail): Json | Promise<Json>;
+}
+
+export function subjectOf(values: Record<string, Json>): Subject {
+  return { names: Object.keys(values), read: (name) => values[name] ?? null };
+}
+
+export class Scope {
+  private constructor(
+    readonly module: Module,
+    readonly names?: ReadonlyMap<string, Binding>,
+    readonly parent?: Scope,
+    readonly subject?: Subject,
+  ) {}
+
+  static of(module: Module): Scope {
+    return new Scope(module);
+  }
+
+  withNames(names: ReadonlyMap<string, Binding>): Scope {
+    return new Scope(this.module, names, this, this.subject);
+  }
+
+  withName(name: string, binding: Binding): Scope {
+    return this.withNames(new Map().set(name, binding));
+  }
+
+  withValues(values: Record<string, Value>): Scope {
+    const entries = Object.entries(values);
+    return this.withNames(new Map(entries.map(([name, value]) => [name, Binding.of(value)])));
+  }
+
+  withSubject(subject: Subject | undefined): Scope {
+    return new Scope(this.module, this.names, this.parent, subject);
+  }
+
+  find(name: string): Binding | undefined {
+    return this.names?.get(name) ?? this.parent?.find(name);
+  }
+
+  /** Whether the user has given this name a meaning, which then shadows a built-in's. */
+  defines(name: string): boolean {
+    return this.find(name) !== undefined || this.module.scope.has(name);
+  }
+
+  textOf({ start, end }: Ast.Span): string {
+    return this.module.text.slice(start, end).replace(/\s+/g, " ");
+  }
+}

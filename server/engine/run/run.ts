@@ -1,0 +1,142 @@
+import type * as Ast from "../../language/ast.js";
+import type { Program } from "../../language/program.js";
+import type { CallKey, EffectOutcome, RunEvent } from "../../protocol/events.js";
+import type { Budget } from "../../protocol/report.js";
+import type { Site } from "../../protocol/sites.js";
+import { count, messageOf } from "../../protocol/text.js";
+import { emptyTotals } from "../../protocol/totals.js";
+import { Sampler } from "../calls/sampler.js";
+import type { Stubs } from "../calls/stubs.js";
+import { FatalError } from "../errors.js";
+import type { Binding } from "../expressions/scope.js";
+import type { Host } from "../host.js";
+import { DEFAULT_CALLS, MAX_RECURSIVE_CALLS, MAX_THOUGHTS } from "../limits.js";
+import type { EngineOptions } from "../options.js";
+import { Activity } from "./activity.js";
+import { Health } from "./health.js";
+import { Ledger } from "./ledger.js";
+import { SteeringBook } from "./steering.js";
+
+/** Why a run stopped: it had nothing left to do, it was told to, or it could not go on. */
+export type Ending = "idle" | "cancelled" | FatalError;
+
+/** The state that all of a run's branches share. */
+export class Run {
+  readonly totals = emptyTotals();
+  readonly health = new Health();
+  readonly sampler = new Sampler(this);
+  readonly activity = new Activity(() => this.end("idle"));
+  readonly steering: SteeringBook;
+  readonly ended: Promise<Ending>;
+  /** Inputs, params, consts and models, each evaluated when first read. */
+  readonly globals = new Map<Ast.Declaration, Binding>();
+  readonly effects = new Map<CallKey, Promise<EffectOutcome>>();
+  readonly unanswered: string[] = [];
+  /** The `let`s that failed. One that nobody reads would otherwise go unreported. */
+  readonly failedLets: { binding: Binding; name: string; place: Site["place"] }[] = [];
+  ledger = new Ledger({ calls: DEFAULT_CALLS });
+  isOutOfTime = false;
+
+  private readonly startedAt = performance.now();
+  private readonly nodes = new Set<string>();
+  private readonly inFlight = new Set<AbortController>();
+  private recursiveCalls = 0;
+  private isOver = false;
+  private resolveEnded!: (ending: Ending) => void;
+
+  constructor(
+    readonly program: Program,
+    readonly host: Host,
+    readonly options: EngineOptions,
+    readonly stubs?: Stubs,
+  ) {
+    this.steering = new SteeringBook(options.steering ?? []);
+    this.ended = new Promise((resolve) => (this.resolveEnded = resolve));
+  }
+
+  get seed(): number {
+    return this.options.seed ?? 0;
+  }
+
+  start(budget: Budget): void {
+    this.ledger = new Ledger(budget);
+    this.emit({ type: "started", at: this.now(), budget });
+    const { seconds } = budget;
+    if (seconds === undefined) return;
+    this.activity.stopwatch.after(seconds * 1000, () => {
+      this.isOutOfTime = true;
+      this.ledger.exhaust(`The budget of ${count(seconds, "second")} is spent.`);
+      this.abortAll(this.ledger.exhaustion);
+    });
+  }
+
+  end(ending: Ending): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    this.activity.end();
+    this.abortAll();
+    this.resolveEnded(ending);
+  }
+
+  /** Milliseconds since the start, to a tenth. */
+  now(): number {
+    return Math.round((performance.now() - this.startedAt) * 10) / 10;
+  }
+
+  emit(event: RunEvent): void {
+    if (this.isOver) return;
+    try {
+      this.host.emit(event);
+    } catch (error) {
+      this.end(error instanceof FatalError ? error : new FatalError(messageOf(error)));
+    }
+  }
+
+  siteOf(node: Ast.Node): Site | undefined {
+    return this.program.sites.get(node);
+  }
+
+  /** Aborted when the run ends or its time is up. Hand it back to `release`. */
+  newController(): AbortController {
+    const controller = new AbortController();
+    if (this.isOver || this.isOutOfTime) controller.abort(this.ledger.exhaustion);
+    this.inFlight.add(controller);
+    return controller;
+  }
+
+  release(controller: AbortController): void {
+    this.inFlight.delete(controller);
+  }
+
+  /** False where the graph has this node already. */
+  claimNode(id: string): boolean {
+    if (this.nodes.has(id)) return false;
+    this.nodes.add(id);
+    if (this.nodes.size > MAX_THOUGHTS) {
+      this.end(new FatalError(`A run may make at most ${count(MAX_THOUGHTS, "thought")}.`));
+    }
+    return true;
+  }
+
+  hasNode(id: string): boolean {
+    return this.nodes.has(id);
+  }
+
+  budgetLeft(): Budget {
+    const left = this.ledger.left();
+    if (left.seconds !== undefined) left.seconds -= this.activity.stopwatch.ms / 1000;
+    return left;
+  }
+
+  countRecursion({ name, place }: Site): void {
+    this.recursiveCalls += 1;
+    if (this.recursiveCalls <= MAX_RECURSIVE_CALLS) return;
+    const times = count(MAX_RECURSIVE_CALLS, "time");
+    this.end(new FatalError(`${name} has called itself ${times}. Give it a way to stop.`, place));
+  }
+
+  private abortAll(reason?: Error): void {
+    for (const controller of this.inFlight) controller.abort(reason);
+    this.inFlight.clear();
+  }
+}

@@ -1,0 +1,132 @@
+// What every schedule shares: expanding, checking goals, cutting, visiting, and the result.
+import { nextTurn } from "../context.js";
+import { lastOf } from "../stages/judging.js";
+import { Peers } from "../stages/peers.js";
+import { cut, preferenceOf, ranked, type Preference } from "../stages/ranking.js";
+import type { Judgement, StageCall } from "../stages/stage-call.js";
+import { takeTurn } from "../stages/turns.js";
+import type { Clock } from "../thoughts/clock.js";
+import { chosen, type Arrived, type Collected, type Entry, type Gap } from "../thoughts/flow.js";
+
+export interface Bounds {
+  depth: number;
+  width: number;
+  steps: number;
+}
+
+export class Exploration {
+  readonly by: Preference;
+  readonly roots: Entry[];
+  private clock: Clock;
+  private gaps: Gap[];
+  private goals: Entry[] = [];
+  private deepest = { depth: 0, entries: [] as Entry[] };
+  private steps = 0;
+  private expansions = 0;
+
+  constructor(
+    readonly stage: StageCall,
+    roots: Collected,
+    readonly bounds: Bounds,
+  ) {
+    this.by = preferenceOf(stage);
+    this.roots = roots.entries;
+    this.clock = roots.clock;
+    this.gaps = roots.gaps;
+  }
+
+  get hasGoals(): boolean {
+    return this.goals.length > 0;
+  }
+
+  get stepsLeft(): number {
+    return this.bounds.steps - this.steps;
+  }
+
+  /** Whether children of a thought at this depth could still come to anything. */
+  isWorthExpanding(depth: number): boolean {
+    return depth < this.bounds.depth && (this.stepsLeft > 0 || this.stage.args.has("goal"));
+  }
+
+  /** Runs the block on thoughts at one depth. `step` tells the turn from the search's others. */
+  async expand(parents: Entry[], depth: number, step: string | number): Promise<Entry[]> {
+    const { stage, clock } = this;
+    await stage.run.activity.breathe();
+    const name = `search, depth ${depth + 1}`;
+    const position = [this.expansions++];
+    const children = await takeTurn(stage, { name, step, position, input: parents, clock }).all();
+    this.clock = lastOf([children], clock);
+    if (this.gaps.length === 0) this.gaps = children.gaps;
+    if (stage.args.has("goal")) await this.checkGoals(children.entries, step);
+    return children.entries;
+  }
+
+  survivors(children: Entry[]): Promise<Entry[]> {
+    return cut(this.stage, children, this.bounds.width);
+  }
+
+  /** Uses a step on a thought that has been visited before. */
+  revisit(): void {
+    this.steps += 1;
+  }
+
+  /** Visits survivors at one depth while steps last, and gives those to go below. */
+  async visit(survivors: Entry[], depth: number): Promise<Entry[]> {
+    const { run, site, args } = this.stage;
+    const visited = survivors.slice(0, this.stepsLeft);
+    if (visited.length > 0 && depth > this.deepest.depth) this.deepest = { depth, entries: [] };
+    for (const entry of visited) {
+      const step = ++this.steps;
+      run.emit({ type: "visited", at: run.now(), thought: entry.thought.id, site: site.id, step });
+      if (depth === this.deepest.depth) this.deepest.entries.push(entry);
+    }
+    if (depth >= this.bounds.depth) return [];
+    if (!args.has("descend")) return visited;
+    return this.passing("descend", visited, await this.test("descend", visited, this.steps));
+  }
+
+  /** Call where a schedule has nothing left to visit. */
+  noteExhausted(): void {
+    const { run, site, args } = this.stage;
+    const { depth } = this.deepest;
+    const isNaturalEnd = depth > 0 && !args.has("goal") && this.bounds.depth === Infinity;
+    if (depth >= this.bounds.depth || this.stepsLeft <= 0 || isNaturalEnd) return;
+    if (!run.ledger.exhaustion) run.health.note(site, "empty-frontier", `at depth ${depth + 1}`);
+  }
+
+  result(): Arrived {
+    const by = this.by === "chance" ? "highest" : this.by;
+    const entries = this.hasGoals ? ranked(this.goals, by, this.stage) : this.deepest.entries;
+    return chosen(entries, { entries, gaps: this.gaps, clock: this.clock });
+  }
+
+  private async checkGoals(children: Entry[], step: string | number): Promise<void> {
+    const tests = await this.test("goal", children, step);
+    if (tests.some(({ value }) => value)) this.goals = await this.passing("goal", children, tests);
+  }
+
+  private async test(name: string, entries: Entry[], step: string | number) {
+    const { stage, clock } = this;
+    const peers = Peers.of(entries);
+    const turn = nextTurn(stage.context.turn, step);
+    const tests = await Promise.all(
+      entries.map((entry) => stage.test(name, { ...stage.occasion(entry, peers), clock }, turn)),
+    );
+    this.clock = lastOf(tests, clock);
+    return tests;
+  }
+
+  /** Drops the thoughts that did not pass. */
+  private async passing(name: string, entries: Entry[], tests: Judgement[]): Promise<Entry[]> {
+    const { stage } = this;
+    const peers = Peers.of(entries);
+    const passed: Entry[] = [];
+    for (const [at, entry] of entries.entries()) {
+      const test = tests[at];
+      const survivor = test?.value ? entry : stage.rescue(entry);
+      if (survivor) passed.push(survivor);
+      else if (test) await stage.drop(entry, stage.reasonAgainst(name, test), peers);
+    }
+    return passed;
+  }
+}

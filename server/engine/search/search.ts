@@ -1,0 +1,40 @@
+import type { Schedule } from "../../language/stages.js";
+import { LocalFailure } from "../errors.js";
+import type { StageCall } from "../stages/stage-call.js";
+import { ANY_NUMBER, type Thoughts } from "../thoughts/thoughts.js";
+import { adaptive, monteCarlo } from "./bandits.js";
+import { Exploration } from "./exploration.js";
+import { bestFirst, depthFirst, followAgenda } from "./agendas.js";
+import { byLevels } from "./levels.js";
+
+const DEFAULT_STEPS = 100;
+
+const SCHEDULES: Record<Schedule, (exploration: Exploration) => Promise<void>> = {
+  beam: (exploration) => byLevels(exploration, "per level"),
+  bfs: (exploration) => byLevels(exploration, "per expansion"),
+  dfs: (exploration) => followAgenda(exploration, depthFirst),
+  best: (exploration) => followAgenda(exploration, bestFirst),
+  mcts: (exploration) => followAgenda(exploration, monteCarlo),
+  adaptive: (exploration) => followAgenda(exploration, adaptive),
+};
+
+export function search(stage: StageCall): Thoughts {
+  const schedule = stage.option("schedule") as Schedule;
+  const takesLevels = schedule === "beam" || schedule === "bfs";
+  const depth = stage.count("depth");
+  const width = stage.count("width");
+  const hasSteps = stage.option("steps") !== undefined;
+  const steps = hasSteps || takesLevels ? stage.count("steps") : DEFAULT_STEPS;
+  if (depth === Infinity && steps === Infinity) {
+    throw new LocalFailure(`A ${schedule} search needs "depth" or "steps", so that it ends.`);
+  }
+
+  let wasMet = !stage.args.has("goal");
+  const flow = stage.input.all().then(async (roots) => {
+    const exploration = new Exploration(stage, roots, { depth, width, steps });
+    if (roots.entries.length > 0) await SCHEDULES[schedule](exploration);
+    wasMet ||= exploration.hasGoals;
+    return exploration.result();
+  });
+  return stage.input.into(flow, () => ANY_NUMBER).seeking(stage.site, () => wasMet);
+}

@@ -1,0 +1,76 @@
+// The door of a stage: where a debugger stops on a thought, and a person's change takes hold.
+import type { StageName } from "../../language/stages.js";
+import type { Site } from "../../protocol/sites.js";
+import type { Steering } from "../../protocol/steering.js";
+import type { Json } from "../../protocol/values.js";
+import type { Context } from "../context.js";
+import type { Subject } from "../expressions/scope.js";
+import type { Run } from "../run/run.js";
+import { positions, stopBeforeStage } from "../stops.js";
+import { mapWithPaths, type Entry, type Flow } from "../thoughts/flow.js";
+import { replace, rescore } from "../thoughts/making.js";
+import type { Thoughts } from "../thoughts/thoughts.js";
+import { Peers } from "./peers.js";
+
+const NEED_ALL: StageName[] = ["aggregate", "vote", "majority", "keep", "unique"];
+
+export function admit(name: StageName, site: Site, input: Thoughts, context: Context): Thoughts {
+  const { run } = context;
+  if (!run.host.debugger && run.steering.isEmpty) return input;
+
+  const peers = new Peers(input);
+  // These wait for all their input anyway, and so a stop in them can show `them`.
+  const flow: Flow = NEED_ALL.includes(name) ? input.all().then(() => input.flow) : input.flow;
+  return input.into(
+    mapWithPaths(flow, (entry, path) => {
+      const steered = steerAt(site, entry, run);
+      if (!run.host.debugger) return steered;
+      return stop(steered, path, site, peers.subject(entry), peers, context);
+    }),
+  );
+}
+
+function steerAt(site: Site, entry: Entry, run: Run): Entry {
+  const { id } = entry.thought;
+  const score = run.steering.scores(id, site.id);
+  const scored = score === undefined ? entry : rescore(entry, score, site.id, run);
+  const edit = run.steering.edits(id, site.id);
+  return edit ? steerAt(site, replace(scored, edit.value, run), run) : scored;
+}
+
+async function stop(
+  entry: Entry,
+  path: number[],
+  site: Site,
+  original: Subject,
+  peers: Peers,
+  context: Context,
+): Promise<Entry> {
+  const { run } = context;
+  let current = entry;
+  const subject: Subject = {
+    names: original.names,
+    read: (name, trail) => (name === "index" ? original : peers.subject(current)).read(name, trail),
+  };
+
+  function set(name: "it" | "score", value: Json): void {
+    const where = { thought: current.thought.id, site: site.id };
+    let steering: Steering;
+    if (name === "it") {
+      steering = { kind: "edit", value, ...where };
+      current = replace(current, value, run);
+    } else if (typeof value === "number") {
+      steering = { kind: "score", score: value, ...where };
+      current = rescore(current, value, site.id, run);
+    } else {
+      throw new Error("A score is a number.");
+    }
+    run.steering.add(steering);
+    run.emit({ type: "steered", at: run.now(), steering });
+  }
+
+  positions.set(entry.thought, path);
+  await stopBeforeStage(site, entry.thought, subject, set, context);
+  positions.set(current.thought, path);
+  return current;
+}

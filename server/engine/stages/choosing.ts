@@ -1,0 +1,117 @@
+// The stages that drop thoughts: keep, where, unique and majority.
+import { canonical } from "../../protocol/values.js";
+import type { Clock } from "../thoughts/clock.js";
+import * as Flows from "../thoughts/flow.js";
+import type { Entry, Gap, Leaf } from "../thoughts/flow.js";
+import type { Thoughts } from "../thoughts/thoughts.js";
+import { withScore } from "./judging.js";
+import { cut } from "./ranking.js";
+import { asIs, type Judgement, type StageCall } from "./stage-call.js";
+
+export function keep(stage: StageCall): Thoughts {
+  const k = stage.count("k");
+  const written = stage.argument("k");
+  const isList = !(written.kind === "literal" && written.value === 1);
+  const flow = stage.input.all().then(async (all) => {
+    return Flows.chosen(await cut(stage, all.entries, k, { hasRoomForMore: isList }), all);
+  });
+  return stage.input.into(flow, (shape) => ({
+    isList,
+    mayBeEmpty: shape.mayBeEmpty || k === 0,
+    mayBeMany: isList,
+  }));
+}
+
+export function where(stage: StageCall): Thoughts {
+  const flow = Flows.mapEntries(stage.input.flow, async (entry): Promise<Leaf> => {
+    const outcome = await stage.test("condition", stage.occasion(entry));
+    const { value, failure, clock } = outcome;
+    const passing = value ? entry : stage.rescue(entry);
+    if (!failure) stage.run.health.exclude(stage.site, "emptied", passing !== undefined);
+    if (passing) return { ...passing, clock };
+    await stage.drop(entry, stage.reasonAgainst("condition", outcome));
+    return failure ? Flows.gap(failure, clock) : Flows.nothing(clock);
+  });
+  return stage.input.into(flow, (shape) => ({ ...shape, mayBeEmpty: true }));
+}
+
+export function unique(stage: StageCall): Thoughts {
+  async function firsts(): Promise<Flows.Arrived> {
+    const { keyed, gaps, clock } = await keyAll(stage);
+    const seen = new Map<string, Entry>();
+    const kept: Entry[] = [];
+    for (const { entry, key } of keyed) {
+      const first = seen.get(key);
+      const survivor = first ? stage.rescue(entry) : entry;
+      if (!first) seen.set(key, entry);
+      if (survivor) kept.push({ ...survivor, clock });
+      else if (first) await stage.drop(entry, { kind: "duplicate", of: first.thought.id });
+    }
+    return [kept, gaps, Flows.nothing(clock)];
+  }
+  return stage.input.into(firsts());
+}
+
+export function majority(stage: StageCall): Thoughts {
+  async function winner(): Promise<Flows.Arrived> {
+    const { keyed, gaps, clock } = await keyAll(stage);
+    const tally = tallyOf(keyed.map(({ key }) => key));
+    const votesFor = ({ key }: Keyed) => tally.get(key) ?? 0;
+    const leader = keyed.reduce<Keyed | undefined>(
+      (best, next) => (!best || votesFor(next) > votesFor(best) ? next : best),
+      undefined,
+    );
+    const won = keyed.find((one) => one !== leader && stage.rescue(one.entry)) ?? leader;
+    if (!won) return Flows.chosen([], { entries: [], gaps, clock });
+
+    const counts = { winnerVotes: votesFor(won), of: keyed.length };
+    for (const other of keyed) {
+      if (other === won) continue;
+      await stage.drop(
+        other.entry,
+        other.key === won.key
+          ? { kind: "duplicate", of: won.entry.thought.id }
+          : { kind: "outvoted", votes: votesFor(other), ...counts },
+      );
+    }
+    const entry = won === leader ? won.entry : (stage.rescue(won.entry) ?? won.entry);
+    return withScore(stage, entry, counts.winnerVotes / counts.of, [], clock);
+  }
+  return stage.input.into(winner(), (shape) => ({ ...shape, isList: false, mayBeMany: false }));
+}
+
+/** In order of first appearance. */
+export function tallyOf(keys: string[]): Map<string, number> {
+  const tally = new Map<string, number>();
+  for (const key of keys) tally.set(key, (tally.get(key) ?? 0) + 1);
+  return tally;
+}
+
+interface Keyed {
+  entry: Entry;
+  key: string;
+}
+
+/** What `unique` or `majority` compares a thought by. */
+export async function keyOf(stage: StageCall, entry: Entry): Promise<Judgement> {
+  if (stage.args.has("value")) return stage.judge("value", stage.occasion(entry), asIs);
+  return { value: entry.thought.value, clock: entry.clock, calls: undefined };
+}
+
+/** Each key is worked out as its thought arrives. A thought whose key fails leaves a gap. */
+async function keyAll(stage: StageCall): Promise<{ keyed: Keyed[]; gaps: Gap[]; clock: Clock }> {
+  const keys = new Map<Entry, string>();
+  const flow = Flows.mapEntries(stage.input.flow, async (entry): Promise<Leaf> => {
+    const outcome = await keyOf(stage, entry);
+    const { value, failure, clock } = outcome;
+    if (failure) {
+      await stage.drop(entry, stage.reasonAgainst("value", outcome));
+      return Flows.gap(failure, clock);
+    }
+    const waited = { ...entry, clock };
+    keys.set(waited, canonical(value));
+    return waited;
+  });
+  const { entries, gaps, clock } = await Flows.collect(flow);
+  return { keyed: entries.map((entry) => ({ entry, key: keys.get(entry) ?? "" })), gaps, clock };
+}

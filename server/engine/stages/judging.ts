@@ -1,0 +1,123 @@
+// The stages that score thoughts: score and vote.
+import { describe } from "../../language/operators.js";
+import type { Verdict } from "../../protocol/events.js";
+import type { Json } from "../../protocol/values.js";
+import { LocalFailure } from "../errors.js";
+import { subjectOf } from "../expressions/scope.js";
+import { later, type Clock } from "../thoughts/clock.js";
+import * as Flows from "../thoughts/flow.js";
+import type { Collected, Entry } from "../thoughts/flow.js";
+import { rescore } from "../thoughts/making.js";
+import type { Thoughts } from "../thoughts/thoughts.js";
+import type { Judgement, StageCall } from "./stage-call.js";
+
+export type Opinion = Judgement<number>;
+
+export function score(stage: StageCall): Thoughts {
+  const n = stage.count("n", 1);
+  const flow = Flows.mapOneToOne(stage.input.flow, async (entry) => {
+    const opinions = Array.from({ length: n }, (_, number) => opinionOf(stage, entry, number));
+    return withMean(stage, entry, await Promise.all(opinions));
+  });
+  return stage.input.into(flow);
+}
+
+export function opinionOf(
+  stage: StageCall,
+  entry: Entry,
+  number: number,
+  clock = entry.clock,
+): Promise<Opinion> {
+  return stage.judge("value", { ...stage.occasion(entry), clock }, asScore, { number });
+}
+
+export function withMean(stage: StageCall, entry: Entry, opinions: Opinion[]): Entry {
+  const verdicts = opinions.map(verdictOf);
+  return withScore(
+    stage,
+    entry,
+    mean(numbersIn(opinions)),
+    verdicts,
+    lastOf(opinions, entry.clock),
+  );
+}
+
+/** A failed judgement is left out, never counted as zero. */
+export function numbersIn(opinions: Opinion[]): number[] {
+  return opinions.flatMap(({ value }) => value ?? []);
+}
+
+/** Sorted before summing, so that the same judgements in any order tie exactly. */
+export function mean(values: number[]): number | null {
+  if (values.length === 0) return null;
+  return values.toSorted((a, b) => a - b).reduce((sum, value) => sum + value) / values.length;
+}
+
+function asScore(value: Json): number {
+  if (typeof value === "number") return value;
+  throw new LocalFailure(`A score must be a number, but found ${describe(value)}.`);
+}
+
+export function vote(stage: StageCall): Thoughts {
+  const n = stage.count("n", 1);
+  const flow = stage.input.all().then(async (all) => {
+    const count = all.entries.length === 0 ? 0 : n;
+    const ballots = Array.from({ length: count }, (_, number) => ballotOn(stage, all, number));
+    return withBallots(stage, all, await Promise.all(ballots));
+  });
+  return stage.input.into(flow);
+}
+
+export function ballotOn(stage: StageCall, all: Collected, number: number): Promise<Opinion> {
+  const { entries, clock } = all;
+  const subject = subjectOf({ them: Flows.valuesOf(entries) });
+  const asBallot = (value: Json) => {
+    if (typeof value === "number" && entries[value - 1]) return value;
+    const range = `from 1 to ${entries.length}`;
+    throw new LocalFailure(`A ballot must be ${range}, but was ${describe(value)}.`, "unfit");
+  };
+  const occasion = { thoughts: Flows.thoughtsOf(entries), subject, clock };
+  return stage.judge("ballot", occasion, asBallot, { number });
+}
+
+export function withBallots(stage: StageCall, all: Collected, ballots: Opinion[]): Flows.Arrived {
+  const clock = lastOf(ballots, all.clock);
+  const verdicts = ballots.map(verdictOf);
+  const cast = numbersIn(ballots);
+  const scored = all.entries.map((entry, at) => {
+    const votes = cast.length === 0 ? null : cast.filter((ballot) => ballot === at + 1).length;
+    return withScore(stage, entry, votes, verdicts, clock);
+  });
+  return [scored, all.gaps, Flows.nothing(clock)];
+}
+
+export function withScore(
+  { run, site }: StageCall,
+  entry: Entry,
+  score: number | null,
+  verdicts: Verdict[],
+  clock: Clock,
+): Entry {
+  const { id } = entry.thought;
+  const revision = entry.revision + 1;
+  run.emit({
+    type: "scored",
+    at: run.now(),
+    thought: id,
+    site: site.id,
+    score,
+    revision,
+    verdicts,
+  });
+  const scored = { ...entry, score, revision, clock };
+  const persons = run.steering.isEmpty ? undefined : run.steering.scores(id);
+  return persons === undefined ? scored : rescore(scored, persons, site.id, run);
+}
+
+function verdictOf({ value, failure, calls }: Opinion): Verdict {
+  return failure ? { error: failure.message, calls } : { value, calls };
+}
+
+export function lastOf(waited: { clock: Clock }[], from: Clock): Clock {
+  return waited.reduce((latest, { clock }) => later(latest, clock), from);
+}

@@ -1,0 +1,150 @@
+// `input | stage(…)`. A pipeline's value exists at once; each stage takes thoughts as they come.
+import type * as Ast from "../../language/ast.js";
+import { argumentsByName, isStageName, STAGES, type StageName } from "../../language/stages.js";
+import { mismatch } from "../../language/types.js";
+import type { Site } from "../../protocol/sites.js";
+import type { JsonRecord } from "../../protocol/values.js";
+import { evaluateCall, improvisedSite } from "../calls/call.js";
+import { enter, fork, type Context } from "../context.js";
+import { LocalFailure } from "../errors.js";
+import { evaluate, readAll } from "../expressions/evaluate.js";
+import { INPUT, type Value } from "../expressions/scope.js";
+import { search } from "../search/search.js";
+import { refuseWhileInspecting } from "../stops.js";
+import { mapOneToOne } from "../thoughts/flow.js";
+import { rootOf } from "../thoughts/lifting.js";
+import { fail } from "../thoughts/making.js";
+import { Thoughts } from "../thoughts/thoughts.js";
+import { admit } from "./admit.js";
+import { keep, majority, unique, where } from "./choosing.js";
+import { each } from "./each.js";
+import { aggregate, branch, generate, refine } from "./growing.js";
+import { score, vote } from "./judging.js";
+import { reduce } from "./reduce.js";
+import { repeat } from "./repeat.js";
+import { StageCall } from "./stage-call.js";
+import { thriftily, type Consumer } from "./thrifty.js";
+
+type Implementation = (stage: StageCall) => Thoughts;
+
+function implementationOf(name: StageName): Implementation {
+  // Built on use, because the stages' modules import this one in turn.
+  const implementations: Record<StageName, Implementation> = {
+    generate,
+    branch,
+    aggregate,
+    refine,
+    score,
+    vote,
+    majority,
+    keep,
+    where,
+    unique,
+    with: join,
+    each,
+    reduce,
+    repeat,
+    search,
+  };
+  return implementations[name];
+}
+
+export function evaluatePipe(node: Ast.PipeExpression, context: Context): Value | Promise<Value> {
+  const name = stageNameOf(node, context);
+  if (name) return applyStage(name, node, enter(context));
+
+  const trailing = node.block ? [{ value: node.block }] : [];
+  return evaluateCall(node, [{ value: inputOf(node) }, ...node.args, ...trailing], context);
+}
+
+function stageNameOf({ callee }: Ast.PipeExpression, { scope }: Context): StageName | undefined {
+  return isStageName(callee.text) && !scope.defines(callee.text) ? callee.text : undefined;
+}
+
+function inputOf(node: Ast.PipeExpression): Ast.Expression {
+  return node.input ?? { kind: "name", text: INPUT, start: node.start, end: node.start + 1 };
+}
+
+function applyStage(
+  name: StageName,
+  node: Ast.PipeExpression,
+  outer: Context,
+  consumer?: Consumer,
+): Thoughts {
+  refuseWhileInspecting(name, outer);
+  const site = outer.run.siteOf(node) ?? improvisedSite(node, outer);
+  const context = fork(outer);
+  const input = thoughtsBefore(node, site, outer, () => prepared);
+  const prepared: Promise<StageCall> = prepare(name, node, site, context, input);
+
+  const applied = prepared.then(async (stage) => {
+    const sparing = consumer && (await thriftily(stage, consumer));
+    return sparing ?? implementationOf(name)(stage);
+  });
+  return Thoughts.promised(
+    applied.catch((error) => {
+      const origin = { parents: [], site, number: -1 };
+      return input.into(fail(origin, LocalFailure.from(error), context));
+    }),
+  );
+}
+
+function thoughtsBefore(
+  node: Ast.PipeExpression,
+  site: Site,
+  context: Context,
+  consumer: Consumer,
+): Thoughts {
+  const input = inputOf(node);
+  const upstream = input.kind === "pipe" && stageNameOf(input, context);
+  if (!upstream) return rootOf((own) => evaluate(input, own), site, context);
+  return applyStage(upstream, input, context, context.run.options.thrifty ? consumer : undefined);
+}
+
+async function prepare(
+  name: StageName,
+  node: Ast.PipeExpression,
+  site: Site,
+  context: Context,
+  input: Thoughts,
+): Promise<StageCall> {
+  const args = argumentsByName(STAGES[name], node.args);
+  const options = await optionsOf(name, args, context);
+  const admitted = admit(name, site, input, context);
+  return new StageCall(name, node, site, context, admitted, args, options);
+}
+
+/** The arguments that are evaluated once. A null counts as left out, so it can be passed on. */
+async function optionsOf(
+  name: StageName,
+  args: Map<string, Ast.Expression>,
+  context: Context,
+): Promise<Partial<JsonRecord>> {
+  // The argument of `with` is thoughts, which must not be read as a value.
+  if (name === "with") return {};
+  const rows = STAGES[name].parameters.filter((row) => row.evaluated === "once");
+  const nodes = rows.flatMap((row) => args.get(row.name) ?? []);
+  const values = (await readAll(nodes, context)).reverse();
+
+  const options: Partial<JsonRecord> = {};
+  for (const row of rows) {
+    const value = (args.has(row.name) ? values.pop() : null) ?? row.default;
+    const problem =
+      value === undefined ? row.isRequired && "it is missing" : mismatch(value, row.type);
+    if (problem) throw new LocalFailure(`The "${row.name}" of ${name} is wrong: ${problem}.`);
+    options[row.name] = value;
+  }
+  return options;
+}
+
+function join(stage: StageCall): Thoughts {
+  const { site, context, input } = stage;
+  const others = rootOf((own) => evaluate(stage.argument("thoughts"), own), site, context, 1);
+  // Copies, so that a thought on both sides has a position on each.
+  const flow = [input.flow, mapOneToOne(others.flow, (entry) => ({ ...entry }))];
+  return input.into(flow, async (shape) => ({
+    isList: true,
+    mayBeMany: true,
+    mayBeEmpty: shape.mayBeEmpty && (await others.shape).mayBeEmpty,
+  }));
+}

@@ -1,0 +1,144 @@
+import type * as Ast from "../../language/ast.js";
+import { describe } from "../../language/operators.js";
+import type { StageName } from "../../language/stages.js";
+import type { CallKey, DropReason } from "../../protocol/events.js";
+import type { Site } from "../../protocol/sites.js";
+import type { Json, JsonRecord } from "../../protocol/values.js";
+import { fork, Work, type Context } from "../context.js";
+import { LocalFailure } from "../errors.js";
+import { read } from "../expressions/evaluate.js";
+import type { Subject } from "../expressions/scope.js";
+import { MAX_COUNT } from "../limits.js";
+import type { Run } from "../run/run.js";
+import { stopAfterDrop } from "../stops.js";
+import { later, type Clock } from "../thoughts/clock.js";
+import type { Entry, Thought } from "../thoughts/flow.js";
+import type { Thoughts } from "../thoughts/thoughts.js";
+import { Trail } from "../thoughts/trail.js";
+import { Peers } from "./peers.js";
+
+/** What one evaluation of a stage's argument is about. */
+export interface Occasion {
+  thoughts: readonly Thought[];
+  subject: Subject;
+  clock: Clock;
+}
+
+export type Judgement<T = Json> = { clock: Clock; calls: CallKey[] | undefined } & (
+  { value: T; failure?: undefined } | { value?: undefined; failure: LocalFailure }
+);
+
+/** One use of a stage, with the arguments that are evaluated once already known. */
+export class StageCall {
+  readonly run: Run;
+  readonly peers: Peers;
+
+  constructor(
+    readonly name: StageName,
+    readonly node: Ast.PipeExpression,
+    readonly site: Site,
+    readonly context: Context,
+    readonly input: Thoughts,
+    readonly args: ReadonlyMap<string, Ast.Expression>,
+    private readonly options: Partial<JsonRecord>,
+  ) {
+    this.run = context.run;
+    this.peers = new Peers(input);
+  }
+
+  option(name: string): Json | undefined {
+    return this.options[name];
+  }
+
+  /** Infinity where it was left out and has no default. */
+  count(name: string, least = 0): number {
+    const value = this.option(name);
+    if (typeof value !== "number") return Infinity;
+    if (value >= least && value <= MAX_COUNT) return value;
+    const range = `between ${least} and ${MAX_COUNT.toLocaleString("en-US")}`;
+    throw new LocalFailure(`The "${name}" of ${this.name} must be ${range}, but is ${value}.`);
+  }
+
+  argument(name: string): Ast.Expression {
+    const node = this.args.get(name);
+    if (!node) throw new LocalFailure(`${this.name} needs "${name}".`);
+    return node;
+  }
+
+  /** The stage's context, once something has been waited for. */
+  at(clock: Clock): Context {
+    return fork(this.context, later(this.context.trail.clock, clock));
+  }
+
+  occasion(entry: Entry, peers = this.peers): Occasion {
+    return { thoughts: [entry.thought], subject: peers.subject(entry), clock: entry.clock };
+  }
+
+  /** The context for one evaluation. End its work when what it gave has been announced. */
+  begin(occasion: Occasion, work: Work, turn = this.context.turn): Context {
+    const { scope, trail } = this.context;
+    return {
+      ...this.context,
+      scope: scope.withSubject(occasion.subject),
+      trail: new Trail(later(trail.clock, occasion.clock)),
+      turn,
+      work,
+      isInArgument: true,
+    };
+  }
+
+  /** Evaluates an argument that makes no thought. `accept` throws on a value of the wrong kind. */
+  async judge<T>(
+    name: string,
+    occasion: Occasion,
+    accept: (value: Json) => T,
+    { number = 0, turn = this.context.turn } = {},
+  ): Promise<Judgement<T>> {
+    const work = new Work(this.site, "judge", occasion.thoughts, `${turn}|${name}`, number);
+    const context = this.begin(occasion, work, turn);
+    const { trail } = context;
+    try {
+      const value = accept(await read(this.argument(name), context));
+      return { value, clock: trail.clock, calls: trail.calls };
+    } catch (error) {
+      const failure = LocalFailure.from(error);
+      this.run.health.failed(this.site, "judgement", failure);
+      return { failure, clock: trail.clock, calls: trail.calls };
+    } finally {
+      work.end(this.run);
+    }
+  }
+
+  test(name: string, occasion: Occasion, turn?: string): Promise<Judgement<boolean>> {
+    return this.judge(name, occasion, asCondition, { turn });
+  }
+
+  /** Why a thought is dropped when a test of it did not come out true. */
+  reasonAgainst(name: string, { failure, calls }: Judgement): DropReason {
+    if (failure) return { kind: "error", error: failure.message, calls };
+    return { kind: "condition", condition: this.context.scope.textOf(this.argument(name)), calls };
+  }
+
+  /** The entry to go on with, where a person has revived a thought that this stage would drop. */
+  rescue(entry: Entry): Entry | undefined {
+    const { steering } = this.run;
+    const isRevived = !steering.isEmpty && entry.rescues < steering.revivals(entry.thought.id);
+    return isRevived ? { ...entry, rescues: entry.rescues + 1 } : undefined;
+  }
+
+  /** Gives a promise only where a debugger may stop on the drop. */
+  drop(entry: Entry, reason: DropReason, peers = this.peers): Promise<void> | undefined {
+    const { run, site } = this;
+    run.emit({ type: "dropped", at: run.now(), thought: entry.thought.id, site: site.id, reason });
+    return run.host.debugger && stopAfterDrop(this, entry, reason, peers);
+  }
+}
+
+function asCondition(value: Json): boolean {
+  if (typeof value === "boolean") return value;
+  throw new LocalFailure(`Expected true or false, but found ${describe(value)}.`);
+}
+
+export function asIs(value: Json): Json {
+  return value;
+}

@@ -1,0 +1,169 @@
+// Thrifty mode: draw samples in waves, and stop once no further reply could change the choice.
+import type * as Ast from "../../language/ast.js";
+import { walk } from "../../language/walk.js";
+import { canonical } from "../../protocol/values.js";
+import * as Flows from "../thoughts/flow.js";
+import type { Arrived, Entry, Leaf } from "../thoughts/flow.js";
+import { ANY_NUMBER, type Thoughts } from "../thoughts/thoughts.js";
+import { keyOf, tallyOf } from "./choosing.js";
+import { child } from "./growing.js";
+import * as Judging from "./judging.js";
+import type { Opinion } from "./judging.js";
+import { rangeOf } from "./ranges.js";
+import { meritOf, preferenceOf, type Preference } from "./ranking.js";
+import type { StageCall } from "./stage-call.js";
+
+/** The next stage in the pipeline, which is the only reader of this one's thoughts. */
+export type Consumer = () => Promise<StageCall>;
+
+/** What a stage gives when it may stop early for its consumer; undefined where it may not. */
+export async function thriftily(stage: StageCall, next: Consumer): Promise<Thoughts | undefined> {
+  const isSampling = ["generate", "score", "vote"].includes(stage.name) && stage.count("n", 1) > 1;
+  // A person's change may undo a choice that the samples so far had settled.
+  if (!isSampling || !stage.run.steering.isEmpty || stage.run.host.debugger) return undefined;
+  const consumer = await next().catch(() => undefined);
+
+  if (stage.name === "generate") {
+    if (consumer?.name !== "majority" || readsPeers(consumer.args.get("value"))) return undefined;
+    return stage.input.into(generateForMajority(stage, consumer), () => ANY_NUMBER);
+  }
+  if (consumer?.name !== "keep" || preferenceOf(consumer) === "chance") return undefined;
+  const choice = { k: Number(consumer.option("k")), by: preferenceOf(consumer) };
+  if (stage.name === "vote") return stage.input.into(voteForKeep(stage, choice));
+  const range = await rangeOf(stage.argument("value"), stage.context);
+  return range && stage.input.into(scoreForKeep(stage, choice, range));
+}
+
+function readsPeers(node: Ast.Expression | undefined): boolean {
+  let found = false;
+  const visit = (inner: Ast.Node) => {
+    found ||= inner.kind === "name" && (inner.text === "them" || inner.text === "index");
+    return !found;
+  };
+  if (node) walk(node, visit);
+  return found;
+}
+
+interface Choice {
+  k: number;
+  by: Preference;
+}
+
+/** The worst and the best merit that a candidate could still end with. */
+interface Prospect {
+  worst: number;
+  best: number;
+}
+
+/** The candidates whose place among the first `k` could still change. */
+function contested(prospects: Prospect[], k: number): Set<number> {
+  const order = prospects
+    .map((prospect, at) => ({ ...prospect, at }))
+    .sort((a, b) => Number(b.worst > a.worst) - Number(b.worst < a.worst));
+  const open = new Set<number>();
+  order.slice(0, k).forEach((ahead, rank) => {
+    for (const behind of order.slice(rank + 1)) {
+      const winsTie = ahead.worst === behind.best && ahead.at < behind.at;
+      if (ahead.worst <= behind.best && !winsTie) open.add(ahead.at).add(behind.at);
+    }
+  });
+  return open;
+}
+
+function prospectOf(outcomes: (number | null)[], by: Preference): Prospect {
+  const merits = outcomes.map((score) => meritOf(score, by));
+  return { worst: Math.min(...merits), best: Math.max(...merits) };
+}
+
+/** How many more votes to draw: the fewest that could settle the count, or 0 once it is. */
+function nextWave(votes: number[], left: number, { k, by }: Choice): number {
+  const prospects = votes.map((count) => prospectOf([count, count + left], by));
+  if (contested(prospects, k).size === 0) return 0;
+  const [lead = 0, second = 0] = votes.toSorted((a, b) => b - a);
+  return Math.min(left, Math.max(1, Math.ceil((second + left - lead) / 2)));
+}
+
+async function generateForMajority(stage: StageCall, majority: StageCall): Promise<Arrived> {
+  const all = await stage.input.all();
+  const n = stage.count("n", 1);
+  const draws = all.entries.flatMap((entry) =>
+    Array.from({ length: n }, (_, at) => ({ entry, at })),
+  );
+  const leaves: Leaf[] = [];
+  const keys: string[] = [];
+  let { clock } = all;
+
+  for (;;) {
+    // The last candidate is a value that nobody has given yet.
+    const votes = [...tallyOf(keys).values(), 0];
+    const left = draws.length - leaves.length;
+    const size = nextWave(keys.length > 0 ? votes : [0, 0], left, { k: 1, by: "highest" });
+    if (size === 0) return [leaves, all.gaps, Flows.nothing(clock)];
+
+    const wave = draws.slice(leaves.length, leaves.length + size).map(async ({ entry, at }) => {
+      const { leaf } = await child(stage, { ...stage.occasion(entry), clock }, at);
+      return { leaf, key: leaf.kind === "entry" ? await keyOf(majority, leaf) : undefined };
+    });
+    for (const { leaf, key } of await Promise.all(wave)) {
+      leaves.push(leaf);
+      clock = Judging.lastOf([key ?? leaf], clock);
+      if (key && !key.failure) keys.push(canonical(key.value));
+    }
+  }
+}
+
+async function voteForKeep(stage: StageCall, choice: Choice): Promise<Arrived> {
+  const all = await stage.input.all();
+  const n = stage.count("n", 1);
+  const ballots: Opinion[] = [];
+  for (;;) {
+    const cast = Judging.numbersIn(ballots);
+    const votes = all.entries.map((_, at) => cast.filter((ballot) => ballot === at + 1).length);
+    const length = nextWave(votes, n - ballots.length, choice);
+    if (length === 0) return Judging.withBallots(stage, all, ballots);
+
+    const waited = { ...all, clock: Judging.lastOf(ballots, all.clock) };
+    const wave = Array.from({ length }, (_, at) =>
+      Judging.ballotOn(stage, waited, ballots.length + at),
+    );
+    ballots.push(...(await Promise.all(wave)));
+  }
+}
+
+async function scoreForKeep(stage: StageCall, choice: Choice, range: number[]): Promise<Arrived> {
+  const all = await stage.input.all();
+  const n = stage.count("n", 1);
+  const candidates = all.entries.map((entry) => ({ entry, opinions: [] as Opinion[] }));
+  let { clock } = all;
+
+  // Every thought gets a first judgement, so that each has a score to show.
+  let open = candidates;
+  while (open.length > 0) {
+    const wave = open.map(async ({ entry, opinions }) => {
+      const opinion = await Judging.opinionOf(stage, entry, opinions.length, clock);
+      opinions.push(opinion);
+      return opinion;
+    });
+    clock = Judging.lastOf(await Promise.all(wave), clock);
+
+    const prospects = candidates.map(({ opinions }) => {
+      return prospectOf(possibleMeans(opinions, n, range), choice.by);
+    });
+    const unsettled = contested(prospects, choice.k);
+    open = candidates.filter(({ opinions }, at) => unsettled.has(at) && opinions.length < n);
+  }
+  const scored = candidates.map(({ entry, opinions }): Entry =>
+    Judging.withMean(stage, entry, opinions),
+  );
+  return [scored, all.gaps, Flows.nothing(clock)];
+}
+
+/** The means at either end of the range, for any number of the remaining judgements failing. */
+function possibleMeans(opinions: Opinion[], n: number, range: number[]): (number | null)[] {
+  const known = Judging.numbersIn(opinions);
+  return range.flatMap((end) =>
+    Array.from({ length: n - opinions.length + 1 }, (_, more) =>
+      Judging.mean([...known, ...Array<number>(more).fill(end)]),
+    ),
+  );
+}

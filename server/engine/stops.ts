@@ -1,0 +1,85 @@
+// Builds the points at which a debugger may stop. None of this runs without one.
+import type { ModelRequest } from "../protocol/calls.js";
+import type { DropReason } from "../protocol/events.js";
+import type { Site } from "../protocol/sites.js";
+import type { Context } from "./context.js";
+import type { StopPoint } from "./debugger.js";
+import { LocalFailure } from "./errors.js";
+import type { Subject } from "./expressions/scope.js";
+import { frameOf } from "./inspection.js";
+import type { Peers } from "./stages/peers.js";
+import type { StageCall } from "./stages/stage-call.js";
+import type { Entry, Thought } from "./thoughts/flow.js";
+
+/** Where each thought stood in the last list that it entered a stage in. */
+export const positions = new WeakMap<Thought, readonly number[]>();
+
+export function refuseWhileInspecting(name: string, { isInspecting }: Context): void {
+  if (isInspecting) throw new LocalFailure(`${name} can't be run while the debugger is paused.`);
+}
+
+export function stopBeforeStage(
+  site: Site,
+  thought: Thought,
+  subject: Subject,
+  set: StopPoint["set"],
+  context: Context,
+): Promise<void> {
+  const scope = context.scope.withSubject(subject);
+  return stop({ kind: "stage", site, set }, thought, { ...context, scope });
+}
+
+export function stopBeforePrompt(
+  site: Site,
+  request: ModelRequest,
+  context: Context,
+): Promise<void> {
+  const [thought] = context.work?.thoughts ?? [];
+  return stop({ kind: "prompt", site, request }, thought, context);
+}
+
+export function stopAfterDrop(
+  { site, context }: StageCall,
+  entry: Entry,
+  drop: DropReason,
+  peers: Peers,
+): Promise<void> {
+  const scope = context.scope.withSubject(peers.subject(entry));
+  return stop({ kind: "dropped", site, drop }, entry.thought, { ...context, scope });
+}
+
+export function stopAfterFailure(
+  site: Site,
+  node: Thought,
+  error: string,
+  context: Context,
+): Promise<void> {
+  return stop({ kind: "failed", site, error }, node, context);
+}
+
+async function stop(
+  point: Omit<StopPoint, "frames" | "order" | "thought">,
+  thought: Thought | undefined,
+  context: Context,
+): Promise<void> {
+  const { host, activity } = context.run;
+  if (!host.debugger || context.isInspecting) return;
+
+  const frames = [frameOf(point.site, context)];
+  const order = [offsetOf(point.site), ...((thought && positions.get(thought)) ?? [])];
+  for (let { activation } = context; activation.from;) {
+    const { site, context: caller } = activation.from;
+    const { work } = caller;
+    frames.push(frameOf(site, caller));
+    // A call in a stage's argument comes right after that stage's stop on the same thought.
+    const [subject] = caller.isInArgument && work ? work.thoughts : [];
+    const within = subject && work ? [offsetOf(work.site), ...(positions.get(subject) ?? [])] : [];
+    order.unshift(...within, offsetOf(site), ...activation.position);
+    ({ activation } = caller);
+  }
+  await activity.waitFor(host.debugger.reach({ ...point, thought: thought?.id, frames, order }));
+}
+
+function offsetOf({ place }: Site): number {
+  return place.start.line * 10_000 + place.start.column;
+}

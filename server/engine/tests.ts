@@ -1,0 +1,114 @@
+// `test` blocks: run `main` with stubs, then hold its result to the expectations.
+import type * as Ast from "../language/ast.js";
+import type { Program } from "../language/program.js";
+import type { RunEnded } from "../protocol/events.js";
+import type { TestFailure, TestResult } from "../protocol/run-messages.js";
+import { messageOf } from "../protocol/text.js";
+import type { Json, JsonRecord } from "../protocol/values.js";
+import { paramsOf } from "./arguments.js";
+import { Stubs } from "./calls/stubs.js";
+import type { Context } from "./context.js";
+import { UsageError } from "./errors.js";
+import { execute } from "./execute.js";
+import { holds, read } from "./expressions/evaluate.js";
+import type { Host } from "./host.js";
+import type { EngineOptions } from "./options.js";
+import { Run } from "./run/run.js";
+import { topContext } from "./run/top-context.js";
+
+export function testsOf(program: Program): Ast.TestDeclaration[] {
+  return program.main.syntax.declarations.filter((declaration) => declaration.kind === "test");
+}
+
+export async function runTest(
+  program: Program,
+  test: Ast.TestDeclaration,
+  host: Host,
+  signal?: AbortSignal,
+): Promise<TestResult> {
+  const startedAt = performance.now();
+  const place = program.main.placeOf(test.title);
+  const failures = await failuresOf(program, test, host, signal).catch((error) => [
+    { message: messageOf(error), place: (error instanceof UsageError && error.place) || place },
+  ]);
+  return { title: test.title.text, place, failures, ms: performance.now() - startedAt };
+}
+
+async function failuresOf(
+  program: Program,
+  test: Ast.TestDeclaration,
+  host: Host,
+  signal: AbortSignal | undefined,
+): Promise<TestFailure[]> {
+  const given = await aside(program, host, {}, (context) => givenBy(test, context));
+  const ended = await execute(program, host, { ...given, signal }, new Stubs(test, program.main));
+  const expectations = test.clauses.filter((clause) => clause.kind === "expect");
+  if (expectations.length === 0 && ended.error) throw new UsageError(ended.error, ended.errorPlace);
+
+  return aside(program, host, given, async (outer) => {
+    const context = { ...outer, scope: outer.scope.withValues(namesAfter(ended)) };
+    const failures = await Promise.all(expectations.map((one) => check(one, ended, context)));
+    return failures.filter((failure) => failure !== undefined);
+  });
+}
+
+/** Evaluates in the file's scope, outside the run under test and its log. */
+async function aside<T>(
+  program: Program,
+  host: Host,
+  options: EngineOptions,
+  evaluate: (context: Context) => Promise<T>,
+): Promise<T> {
+  const silent: Host = Object.create(host, { emit: { value: () => undefined } });
+  const run = new Run(program, silent, options);
+  const halted = run.ended.then((ending) => Promise.reject(ending));
+  try {
+    return await Promise.race([run.activity.waitFor(evaluate(topContext(run))), halted]);
+  } finally {
+    run.end("idle");
+  }
+}
+
+async function givenBy(test: Ast.TestDeclaration, context: Context): Promise<EngineOptions> {
+  const paramNames = paramsOf(context.run.program).map(({ name }) => name);
+  const [inputs, params]: [JsonRecord, JsonRecord] = [{}, {}];
+  for (const clause of test.clauses) {
+    if (clause.kind !== "given") continue;
+    const name = clause.name.text;
+    (paramNames.includes(name) ? params : inputs)[name] = await read(clause.value, context);
+  }
+  return { inputs, params };
+}
+
+function namesAfter({ result, status, stats }: RunEnded): JsonRecord {
+  const results = result.map(({ value }) => value);
+  return { result: results[0] ?? null, results, status, stats: { ...stats } };
+}
+
+async function check(
+  { condition }: Ast.ExpectClause,
+  ended: RunEnded,
+  context: Context,
+): Promise<TestFailure | undefined> {
+  const place = context.scope.module.placeOf(condition);
+  const text = context.scope.textOf(condition);
+  const cause = ended.error ? ` The run ended as ${ended.status}: ${ended.error}` : "";
+  try {
+    if (await holds(condition, context)) return undefined;
+    return { message: `Expected ${text}.${cause}`, place, ...(await sidesOf(condition, context)) };
+  } catch (error) {
+    return { message: `Could not evaluate ${text}: ${messageOf(error)}${cause}`, place };
+  }
+}
+
+/** In a comparison, the left is what happened and the right what was wanted. */
+async function sidesOf(condition: Ast.Expression, context: Context): Promise<Partial<TestFailure>> {
+  if (condition.kind !== "binary" || ["and", "or"].includes(condition.operator)) return {};
+  const show = (value: Json) =>
+    JSON.stringify(value, null, JSON.stringify(value).length > 60 ? 2 : 0);
+  const relation = condition.operator === "==" ? "" : `${condition.operator} `;
+  return {
+    actual: show(await read(condition.left, context)),
+    expected: relation + show(await read(condition.right, context)),
+  };
+}

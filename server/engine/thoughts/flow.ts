@@ -1,0 +1,155 @@
+// An ordered list whose parts arrive in any order: what lets thoughts advance one by one.
+import type { ThoughtId } from "../../protocol/events.js";
+import type { SiteId } from "../../protocol/sites.js";
+import type { Json } from "../../protocol/values.js";
+import type { LocalFailure } from "../errors.js";
+import { later, START, type Clock } from "./clock.js";
+
+export interface Thought {
+  readonly id: ThoughtId;
+  readonly value: Json;
+  readonly parents: readonly Thought[];
+  readonly reads: readonly Thought[];
+  readonly site: SiteId;
+  readonly number: number;
+  readonly role?: string;
+}
+
+/** A thought as one pipeline carries it. Another may carry the same one with another score. */
+export interface Entry {
+  readonly kind: "entry";
+  readonly thought: Thought;
+  readonly score: number | null;
+  /** How many times it has been scored. */
+  readonly revision: number;
+  /** How many times a person has kept it from being dropped. */
+  readonly rescues: number;
+  readonly clock: Clock;
+}
+
+/** Stands where all that came from one thought failed. */
+export interface Gap {
+  readonly kind: "gap";
+  readonly failure: LocalFailure;
+  readonly clock: Clock;
+}
+
+/** Stands where a thought was dropped, since learning that took time too. */
+export interface Nothing {
+  readonly kind: "nothing";
+  readonly clock: Clock;
+}
+
+export type Leaf = Entry | Gap | Nothing;
+
+/** Sure to hold one thought or a gap, so what follows it knows its position before it arrives. */
+export interface Slot {
+  readonly kind: "slot";
+  readonly content: Flow;
+}
+
+export type Arrived = Leaf | Slot | Flow[];
+export type Flow = Arrived | Promise<Arrived>;
+
+export function gap(failure: LocalFailure, clock: Clock): Gap {
+  return { kind: "gap", failure, clock };
+}
+
+export function nothing(clock: Clock): Nothing {
+  return { kind: "nothing", clock };
+}
+
+export function slot(content: Flow): Slot {
+  return { kind: "slot", content };
+}
+
+/** Replaces each entry as it arrives, keeping the order. */
+export function mapEntries(flow: Flow, change: (entry: Entry) => Flow): Flow {
+  if (flow instanceof Promise) return flow.then((arrived) => mapEntries(arrived, change));
+  if (Array.isArray(flow)) return flow.map((part) => mapEntries(part, change));
+  if (flow.kind === "slot") return mapEntries(flow.content, change);
+  return flow.kind === "entry" ? change(flow) : flow;
+}
+
+/** `mapEntries` for a change that gives one thought or a gap for each: slots stay slots. */
+export function mapOneToOne(flow: Flow, change: (entry: Entry) => Flow): Flow {
+  if (flow instanceof Promise) return flow.then((arrived) => mapOneToOne(arrived, change));
+  if (Array.isArray(flow)) return flow.map((part) => mapOneToOne(part, change));
+  if (flow.kind === "slot") return slot(mapEntries(flow.content, change));
+  return flow.kind === "entry" ? slot(change(flow)) : flow;
+}
+
+/** `mapOneToOne`, also giving a path that orders each entry without waiting for those before it. */
+export function mapWithPaths(
+  flow: Flow,
+  change: (entry: Entry, path: number[]) => Flow,
+  path: number[] = [],
+): Flow {
+  if (flow instanceof Promise) return flow.then((arrived) => mapWithPaths(arrived, change, path));
+  if (Array.isArray(flow)) return flow.map((part, at) => mapWithPaths(part, change, [...path, at]));
+  if (flow.kind === "slot") return slot(mapWithPaths(flow.content, change, path));
+  return flow.kind === "entry" ? change(flow, path) : flow;
+}
+
+/** The same thoughts, for someone who also waited until `clock`. */
+export function delayed(flow: Flow, clock: Clock): Flow {
+  const entries = mapOneToOne(flow, (entry) => ({ ...entry, clock: later(entry.clock, clock) }));
+  return [entries, nothing(clock)];
+}
+
+/** Visits the leaves in order, each as soon as it and all before it have arrived. */
+export async function forEachLeaf(
+  flow: Flow,
+  visit: (leaf: Leaf) => void,
+  visitSlot?: (slot: Slot) => void,
+): Promise<void> {
+  const ahead = [flow];
+  for (let next = ahead.pop(); next !== undefined; next = ahead.pop()) {
+    const part = next instanceof Promise ? await next : next;
+    if (Array.isArray(part)) {
+      for (const inner of part.toReversed()) ahead.push(inner);
+    } else if (part.kind !== "slot") {
+      visit(part);
+    } else if (visitSlot) {
+      visitSlot(part);
+    } else {
+      ahead.push(part.content);
+    }
+  }
+}
+
+export interface Collected {
+  entries: Entry[];
+  gaps: Gap[];
+  /** When the last of them was known. */
+  clock: Clock;
+}
+
+export async function collect(flow: Flow): Promise<Collected> {
+  const collected: Collected = { entries: [], gaps: [], clock: START };
+  await forEachLeaf(flow, (leaf) => {
+    collected.clock = later(collected.clock, leaf.clock);
+    if (leaf.kind === "entry") collected.entries.push(leaf);
+    if (leaf.kind === "gap") collected.gaps.push(leaf);
+  });
+  return collected;
+}
+
+/** What was chosen from a collected list. Its gaps are passed over, unless they are all it had. */
+export function chosen(entries: Entry[], from: Collected): Arrived {
+  const { gaps, clock } = from;
+  if (entries.length > 0) return entries.map((entry) => ({ ...entry, clock }));
+  return gaps[0] ? gap(gaps[0].failure, clock) : nothing(clock);
+}
+
+export function valuesOf(entries: Entry[]): Json[] {
+  return entries.map((entry) => entry.thought.value);
+}
+
+export function thoughtsOf(entries: Entry[]): Thought[] {
+  return entries.map((entry) => entry.thought);
+}
+
+export function idsOf(thoughts: readonly Thought[]): ThoughtId[] {
+  return thoughts.map((thought) => thought.id);
+}

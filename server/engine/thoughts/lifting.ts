@@ -1,0 +1,47 @@
+// Where thoughts are wanted, a plain value becomes one and a failure becomes a gap.
+import type { Site } from "../../protocol/sites.js";
+import { fork, type Context } from "../context.js";
+import { LocalFailure } from "../errors.js";
+import { Callable, type Value } from "../expressions/scope.js";
+import { delayed } from "./flow.js";
+import { fail, make, type Origin } from "./making.js";
+import { ONE, Thoughts } from "./thoughts.js";
+
+type Compute = (context: Context) => Promise<Value>;
+
+/** A plain value becomes a root. */
+export function rootOf(compute: Compute, site: Site, outer: Context, number = 0): Thoughts {
+  const origin = { parents: [], site, number };
+  return lift(compute, origin, outer, ({ trail, work, activation }) => {
+    const isGiven = !trail.reads && !trail.calls;
+    // In a topology that a stage calls, the root follows from the thought that it was called for.
+    for (const thought of work?.thoughts ?? []) trail.addRead(thought);
+    // Pipelines that start from one given value share its root.
+    return isGiven ? { parents: [], site: activation.declaration, number: 0 } : origin;
+  });
+}
+
+export function lift(
+  compute: Compute,
+  origin: Origin,
+  outer: Context,
+  originOfValue: (context: Context) => Origin = () => origin,
+): Thoughts {
+  const context = fork(outer);
+  const { trail } = context;
+  const start = trail.clock;
+
+  async function lifted(): Promise<Thoughts> {
+    try {
+      const value = await compute(context);
+      if (value instanceof Callable) throw new LocalFailure(`${value.name} is not a value.`);
+      if (value instanceof Thoughts) {
+        return trail.clock === start ? value : value.into(delayed(value.flow, trail.clock));
+      }
+      return new Thoughts(make(originOfValue(context), value, context), ONE);
+    } catch (error) {
+      return new Thoughts(fail(origin, LocalFailure.from(error), context), ONE);
+    }
+  }
+  return Thoughts.promised(lifted());
+}

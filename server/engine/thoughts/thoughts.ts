@@ -1,0 +1,56 @@
+import type { Site } from "../../protocol/sites.js";
+import { collect, type Collected, type Flow } from "./flow.js";
+
+/** What the syntax alone says about a pipeline's thoughts. */
+export interface Shape {
+  /** Whether a name bound to them reads as a list or as one value. */
+  readonly isList: boolean;
+  readonly mayBeEmpty: boolean;
+  readonly mayBeMany: boolean;
+}
+
+export const ONE: Shape = { isList: false, mayBeEmpty: false, mayBeMany: false };
+export const SOME: Shape = { isList: true, mayBeEmpty: false, mayBeMany: true };
+export const ANY_NUMBER: Shape = { isList: true, mayBeEmpty: true, mayBeMany: true };
+
+/** The value of a pipeline. It exists at once, and its thoughts come later. */
+export class Thoughts {
+  private collected?: Promise<Collected>;
+
+  constructor(
+    readonly flow: Flow,
+    readonly shape: Shape | Promise<Shape>,
+    /** The stage upstream whose `goal` or `until` was never met. Ask once all has arrived. */
+    readonly unmet: () => Site | undefined = () => undefined,
+  ) {}
+
+  /** Stands in for thoughts whose pipeline is still being set up. */
+  static promised(promise: Promise<Thoughts>): Thoughts {
+    let settled: Thoughts | undefined;
+    const flow = promise.then((thoughts) => (settled = thoughts).flow);
+    const shape = promise.then((thoughts) => thoughts.shape);
+    return new Thoughts(flow, shape, () => settled?.unmet());
+  }
+
+  all(): Promise<Collected> {
+    return (this.collected ??= collect(this.flow));
+  }
+
+  /** What a stage makes of these thoughts. */
+  into(flow: Flow, reshape?: (shape: Shape) => Shape | Promise<Shape>): Thoughts {
+    return new Thoughts(flow, reshape ? this.reshaped(reshape) : this.shape, this.unmet);
+  }
+
+  readingAs(isList: boolean): Thoughts {
+    return this.into(this.flow, (shape) => ({ ...shape, isList }));
+  }
+
+  /** Marks these as coming from a stage with a condition to meet. */
+  seeking(site: Site, wasMet: () => boolean): Thoughts {
+    return new Thoughts(this.flow, this.shape, () => (wasMet() ? this.unmet() : site));
+  }
+
+  private reshaped(reshape: (shape: Shape) => Shape | Promise<Shape>): Shape | Promise<Shape> {
+    return this.shape instanceof Promise ? this.shape.then(reshape) : reshape(this.shape);
+  }
+}

@@ -1,0 +1,38 @@
+import type { CallKey } from "../../protocol/events.js";
+import { later, type Clock } from "./clock.js";
+import type { Thought } from "./flow.js";
+
+/** What one line of evaluation has waited for, read and called so far. */
+export class Trail {
+  reads?: Set<Thought>;
+  private keys?: Set<CallKey>;
+
+  constructor(public clock: Clock) {}
+
+  get calls(): CallKey[] | undefined {
+    return this.keys && [...this.keys];
+  }
+
+  waitUntil(clock: Clock): void {
+    this.clock = later(this.clock, clock);
+  }
+
+  addRead(thought: Thought): void {
+    (this.reads ??= new Set()).add(thought);
+  }
+
+  addCall(key: CallKey): void {
+    (this.keys ??= new Set()).add(key);
+  }
+
+  /** Takes on what another line waited for and read, but not the calls that it made. */
+  dependOn(other: Trail): void {
+    this.waitUntil(other.clock);
+    for (const thought of other.reads ?? []) this.addRead(thought);
+  }
+
+  absorb(other: Trail): void {
+    this.dependOn(other);
+    for (const key of other.keys ?? []) this.addCall(key);
+  }
+}
