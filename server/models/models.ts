@@ -33,8 +33,12 @@ export function createModels(settings: ModelSettings, editorModels?: EditorModel
       case "editor":
         if (editorModel) return editorModel(route.id, await tariffOf(route, settings));
         throw new FatalError(`${route.id} can only be used inside VS Code. Choose another model.`);
-      case "embedded":
-        throw new FatalError("Embedded models are not available.");
+      case "embedded": {
+        const { EmbeddedModel } = await import("./embedded/embedded-model.js");
+        const model = new EmbeddedModel(route.id, settings.concurrency);
+        embedded.push(model);
+        return model;
+      }
     }
   }
 

@@ -1,6 +1,6 @@
 // One endpoint's door. Every branch of every run passes through it, so that they slow down together.
 import { onAbort } from "../abort.js";
-import { PrefixQueue } from "./queue.js";
+import { PrefixQueue } from "../queue.js";
 
 /** Leave to have one request open. */
 export interface Pass {

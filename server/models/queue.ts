@@ -13,6 +13,10 @@ export class PrefixQueue<T extends { prefix: string }> {
   /** The last link of each group that can still be joined. */
   private readonly groups = new Map<string, Link<T>>();
 
+  get isEmpty(): boolean {
+    return this.first === undefined;
+  }
+
   push(item: T): void {
     const before = this.groups.get(item.prefix) ?? this.last;
     const link = { item, next: before?.next };

@@ -1,0 +1,121 @@
+// A GGUF file, loaded by node-llama-cpp.
+import { availableParallelism } from "node:os";
+import type * as Library from "node-llama-cpp";
+import type { ChatHistoryItem, ChatWrapper, LlamaGrammar, LlamaModel } from "node-llama-cpp";
+import { FatalError, LocalFailure } from "../../engine/errors.js";
+import type { Batch } from "../../engine/model.js";
+import { textOfMessage, type Message, type Reply } from "../../protocol/calls.js";
+import { count, excerpt, messageOf } from "../../protocol/text.js";
+import type { JsonRecord } from "../../protocol/values.js";
+import { Draw, type Prompt } from "./draw.js";
+import { toGrammarSchema } from "./grammar.js";
+import { Scheduler } from "./scheduler.js";
+
+export async function loadRuntime(id: string, path: string, concurrency: number | undefined) {
+  const complaints: string[] = [];
+  const { library, llama } = await loadLibrary((message) => complaints.push(message));
+  try {
+    const model = await llama.loadModel({ modelPath: path });
+    return new Runtime(id, library, model, concurrency);
+  } catch (error) {
+    await llama.dispose();
+    throw new FatalError(
+      `${path} could not be loaded (${excerpt(complaints[0] ?? messageOf(error), 200)}). ` +
+        "It may be damaged, too large for this machine's memory, or of too new a kind.",
+    );
+  }
+}
+
+async function loadLibrary(onError: (message: string) => void) {
+  try {
+    const library = await import("node-llama-cpp");
+    const llama = await library.getLlama({
+      build: "never",
+      progressLogs: false,
+      logLevel: library.LlamaLogLevel.error,
+      logger: (_, message) => onError(message),
+    });
+    // Its default is at least 4, and with more threads than cores it runs a hundred times slower.
+    const cores = Math.min(availableParallelism(), llama.cpuMathCores);
+    llama.maxThreads = Number(process.env.THICKET_THREADS) || cores;
+    return { library, llama };
+  } catch (error) {
+    throw new FatalError(
+      `Embedded models need node-llama-cpp, which did not load on this machine ` +
+        `(${excerpt(messageOf(error), 200)}). Install Thicket with its optional dependencies, ` +
+        "or choose a model on a server.",
+    );
+  }
+}
+
+export class Runtime {
+  private readonly template: ChatWrapper;
+  private readonly scheduler: Scheduler;
+  private readonly grammars = new Map<string, Promise<LlamaGrammar>>();
+
+  constructor(
+    private readonly id: string,
+    private readonly library: typeof Library,
+    private readonly model: LlamaModel,
+    concurrency: number | undefined,
+  ) {
+    // On a laptop, thinking takes minutes and seldom fits in a prompt's max_tokens.
+    this.template = library.resolveChatWrapper(model, {
+      customWrapperSettings: { qwen: { thoughts: "discourage" } },
+    });
+    this.scheduler = new Scheduler(model, concurrency);
+  }
+
+  async sample(batch: Batch): Promise<Promise<Reply>[]> {
+    const { schema } = batch.request;
+    const grammar = schema && (await this.grammarFor(schema));
+    const { model, library } = this;
+    const prompt: Prompt = {
+      ...this.render(batch),
+      batch,
+      model,
+      startGrammar: () => grammar && new library.LlamaGrammarEvaluationState({ model, grammar }),
+    };
+    const draws = batch.seeds.map((_, position) => new Draw(prompt, position));
+    this.scheduler.add(draws);
+    return draws.map(({ reply }) => reply);
+  }
+
+  async dispose(): Promise<void> {
+    await this.scheduler.stop();
+    await this.model.llama.dispose();
+  }
+
+  private render({ request }: Batch): Pick<Prompt, "tokens" | "request"> {
+    const chatHistory = request.messages.map(toHistoryItem);
+    chatHistory.push({ type: "model", response: [] });
+    const { contextText } = this.template.generateContextState({ chatHistory });
+    const tokens = contextText.tokenize(this.model.tokenizer);
+
+    const limit = this.model.trainContextSize;
+    const room = limit - tokens.length - 1;
+    if (room < 1) {
+      throw new LocalFailure(
+        `The prompt (${count(tokens.length, "token")}) and its reply don't fit in the ` +
+          `${count(limit, "token")} that ${this.id} takes. ` +
+          "Put less in the prompt, or use a model with a longer context.",
+      );
+    }
+    return { tokens, request: { ...request, maxTokens: Math.min(request.maxTokens, room) } };
+  }
+
+  private grammarFor(schema: JsonRecord): Promise<LlamaGrammar> {
+    const key = JSON.stringify(schema);
+    const { llama } = this.model;
+    const grammar =
+      this.grammars.get(key) ?? llama.createGrammarForJsonSchema(toGrammarSchema(schema) as never);
+    this.grammars.set(key, grammar);
+    return grammar;
+  }
+}
+
+function toHistoryItem(message: Message): ChatHistoryItem {
+  const text = textOfMessage(message);
+  if (message.role === "assistant") return { type: "model", response: [text] };
+  return { type: message.role, text };
+}
