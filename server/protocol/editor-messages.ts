@@ -1,5 +1,6 @@
 // Between the extension and the language server, beyond what LSP has.
 import type { Plan } from "./plan.js";
+import type { Budget } from "./report.js";
 import type { Price } from "./run-messages.js";
 import type { Place, Site, SiteId } from "./sites.js";
 import type { Json, JsonRecord } from "./values.js";
@@ -26,9 +27,11 @@ export interface DescribeParams {
   uri: string;
   /** The topology or prompt to plan, `main` by default. */
   entry?: string;
-  /** To plan with, in place of the last ones. */
+  /** To plan with, in place of the last ones. An entry's arguments are among the inputs. */
   inputs?: JsonRecord;
   params?: JsonRecord;
+  /** To price with, in place of the chosen one. */
+  model?: string;
 }
 
 /** A document as it is now, saved or not. */
@@ -44,6 +47,8 @@ export interface Description {
   /** Null where it has errors, or no such entry. */
   plan: Plan | null;
   estimate: Estimate | null;
+  /** The caps that it sets itself. */
+  budget: Partial<Budget>;
   inputs: Slot[];
   params: Slot[];
   /** Its topologies and prompts. */

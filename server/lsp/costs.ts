@@ -1,0 +1,66 @@
+// What a file would cost to run, given the model and the inputs that the editor last used.
+import { planOf } from "./unplanned.js";
+import { fits } from "../language/types.js";
+import type { CostContext, DescribeParams, Estimate } from "../protocol/editor-messages.js";
+import type { Plan } from "../protocol/plan.js";
+import type { Price } from "../protocol/run-messages.js";
+import type { JsonRecord } from "../protocol/values.js";
+import type { CheckedFile } from "./checked-file.js";
+import { declarationsOf } from "./tree.js";
+
+const MILLION = 1_000_000;
+
+export class Costs {
+  private readonly plans = new WeakMap<CheckedFile, Plan | null>();
+
+  constructor(readonly context: CostContext = {}) {}
+
+  /** The plan of `main`, as the editor would run it. */
+  mainPlan(file: CheckedFile): Plan | null {
+    if (!this.plans.has(file)) this.plans.set(file, this.plan(file, {}));
+    return this.plans.get(file) ?? null;
+  }
+
+  /** Null where the file has errors, or no such entry. */
+  plan(
+    file: CheckedFile,
+    { entry = "main", inputs, params }: Omit<DescribeParams, "uri">,
+  ): Plan | null {
+    const kind = file.module.names.get(entry)?.kind;
+    if (file.hasErrors || (kind !== "topology" && kind !== "prompt")) return null;
+    return planOf(file.analysis, { entry, inputs: inputs ?? this.lastInputs(file), params });
+  }
+
+  async estimate({ cost }: Plan, model = this.context.model): Promise<Estimate> {
+    if (!cost.tokens) return { tokens: null, usd: null };
+    let tokens = 0;
+    let usd: number | null = 0;
+    for (const [named, { input, output }] of Object.entries(cost.tokens)) {
+      const price = await this.priceOf(named, model);
+      tokens += input + output;
+      usd =
+        price && usd !== null
+          ? usd + (input * price.input + output * price.output) / MILLION
+          : null;
+    }
+    return { tokens, usd };
+  }
+
+  /** @param named The model that a prompt names, or "" for the chosen one. */
+  private async priceOf(named: string, model: string | undefined): Promise<Price | null> {
+    if (!named && !model) return null;
+    const { priceOf } = await import("../models/prices.js");
+    return priceOf(named || undefined, { model, prices: this.context.prices });
+  }
+
+  /** Those that the file, as it is now, would still accept. */
+  private lastInputs({ uri, module, analysis }: CheckedFile): JsonRecord {
+    const last = new Map(Object.entries(this.context.inputs?.[uri] ?? {}));
+    const entries = declarationsOf(module.syntax, "input").flatMap((input) => {
+      const value = last.get(input.name.text);
+      const type = analysis.declaredTypes.get(input);
+      return value !== undefined && type && fits(value, type) ? [[input.name.text, value]] : [];
+    });
+    return Object.fromEntries(entries);
+  }
+}

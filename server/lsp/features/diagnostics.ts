@@ -1,0 +1,69 @@
+import { basename } from "node:path";
+import { DiagnosticSeverity, DiagnosticTag, type Diagnostic } from "vscode-languageserver";
+import type { CheckedModule, Finding } from "../../language/analysis.js";
+import { budgetWarnings } from "../unplanned.js";
+import type { Plan } from "../../protocol/plan.js";
+import { toRange, type CheckedFile } from "../checked-file.js";
+import { declarationsOf } from "../tree.js";
+import type { Workspace } from "../workspace.js";
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  hint: DiagnosticSeverity.Hint,
+};
+
+export function diagnostics(
+  file: CheckedFile,
+  plan: Plan | null,
+  workspace: Workspace,
+): Diagnostic[] {
+  const findings = [...ownFindings(file), ...(plan ? budgetWarnings(file.analysis, plan) : [])];
+  return [...findings.map(toDiagnostic), ...importedErrors(file, workspace)];
+}
+
+export function toDiagnostic({ place, severity, code, message }: Finding): Diagnostic {
+  const tags = code === "unused-name" ? [DiagnosticTag.Unnecessary] : undefined;
+  const range = toRange(place);
+  return { range, severity: SEVERITIES[severity], code, source: "thicket", message, tags };
+}
+
+export function ownFindings(file: CheckedFile): Finding[] {
+  return file.analysis.diagnostics.filter(({ place }) => place.file === file.module.path);
+}
+
+/** An error in another file stops this one too, so it is shown at the `use` that leads there. */
+function importedErrors(file: CheckedFile, workspace: Workspace): Diagnostic[] {
+  const { module, analysis } = file;
+  const errors = analysis.diagnostics.filter(
+    ({ severity, place }) => severity === "error" && place.file !== module.path,
+  );
+  if (errors.length === 0) return [];
+
+  const reached = new Set([module.path]);
+  const reach = (from: CheckedModule, specifier: string): string[] => {
+    const used = analysis.modules.get(workspace.files.resolve(specifier, from.path));
+    if (!used || reached.has(used.path)) return [];
+    reached.add(used.path);
+    const uses = declarationsOf(used.syntax, "use");
+    return [used.path, ...uses.flatMap((use) => reach(used, use.from.text))];
+  };
+
+  return declarationsOf(module.syntax, "use").flatMap(({ from }) => {
+    const paths = reach(module, from.text);
+    const behind = errors.filter(({ place }) => paths.includes(place.file));
+    const [first] = behind;
+    if (!first) return [];
+    return {
+      range: file.rangeOf(from),
+      severity: DiagnosticSeverity.Error,
+      code: "broken-import",
+      source: "thicket",
+      message: `${basename(first.place.file)} has an error on line ${first.place.start.line}: ${first.message}`,
+      relatedInformation: behind.map(({ place, message }) => ({
+        location: { uri: workspace.uriOf(place.file), range: toRange(place) },
+        message,
+      })),
+    };
+  });
+}

@@ -1,0 +1,48 @@
+// The standard library, as completion offers it.
+import { join, parse, sep } from "node:path";
+import type { Analysis, Binding } from "../language/analysis.js";
+import { checkProgram } from "../language/check.js";
+import { exportsOf } from "../language/check/exports.js";
+import type { Files } from "../language/program.js";
+import { nodeFiles, standardFolder } from "../runner/files.js";
+import { entriesOf } from "./folders.js";
+import { normalized } from "./workspace.js";
+
+export interface Exported {
+  bindings: Binding[];
+  /** Absent for a file of code. */
+  analysis?: Analysis;
+}
+
+export interface StandardModule extends Exported {
+  specifier: string;
+}
+
+let modules: StandardModule[] | undefined;
+
+export function standardModules(): StandardModule[] {
+  modules ??= entriesOf(standardFolder()).map(({ name }) => ({
+    specifier: `std/${parse(name).name}`,
+    ...exportedBy(join(standardFolder(), name), nodeFiles(), "tool"),
+  }));
+  return modules;
+}
+
+export function isStandard(path: string): boolean {
+  return path.startsWith(normalized(standardFolder()) + sep);
+}
+
+/** What a file declares for others to use. A leading `_` keeps a name to itself. */
+export function exportedBy(path: string, files: Files, kind: "function" | "tool"): Exported {
+  const isPublic = ({ name }: Binding) => !name.startsWith("_");
+  if (/\.[tg]ot$/i.test(path)) {
+    const analysis = checkProgram(path, files);
+    const { names, types } = analysis.main;
+    const own = [...names.values(), ...types.values()].filter(({ at }) => at?.path === path);
+    return { analysis, bindings: own.filter(isPublic) };
+  }
+  const bindings = [...exportsOf(files.read(path) ?? "", path).byName]
+    .filter(([, { isValue }]) => !isValue)
+    .map(([name, { doc, parameterNames }]) => ({ kind, name, doc, parameterNames }));
+  return { bindings: bindings.filter(isPublic) };
+}

@@ -1,0 +1,91 @@
+// The files that the editor has open, laid over the disk, and their latest checks.
+import { statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { URI } from "vscode-uri";
+import { checkProgram } from "../language/check.js";
+import type { Files } from "../language/program.js";
+import { nodeFiles } from "../runner/files.js";
+import { CheckedFile } from "./checked-file.js";
+
+/** Stands for one state of a file: its text if it is open, else its size and time. */
+type Stamp = string | undefined;
+
+export class Workspace {
+  folders: string[] = [];
+  private readonly disk = nodeFiles();
+  private readonly documents = new Map<string, TextDocument>();
+  private readonly checks = new Map<string, { file: CheckedFile; stamps: [string, Stamp][] }>();
+
+  readonly files: Files = {
+    resolve: (specifier, from) => normalized(this.disk.resolve(specifier, from)),
+    // A space in a BOM's place keeps the editor's columns.
+    read: (path) =>
+      this.documents
+        .get(path)
+        ?.getText()
+        .replace(/^\uFEFF/, " ") ?? this.disk.read(path),
+  };
+
+  update(document: TextDocument): void {
+    this.documents.set(this.pathOf(document.uri), document);
+  }
+
+  close(uri: string): void {
+    const path = this.pathOf(uri);
+    this.documents.delete(path);
+    this.checks.delete(path);
+  }
+
+  get openPaths(): string[] {
+    return [...this.documents.keys()];
+  }
+
+  versionOf(path: string): number | null {
+    return this.documents.get(path)?.version ?? null;
+  }
+
+  /** A document that is not a file gets a path that none has, from which its imports still work. */
+  pathOf(uri: string): string {
+    const { scheme, fsPath } = URI.parse(uri);
+    if (scheme === "file" || (scheme === "untitled" && isAbsolute(fsPath))) return fsPath;
+    if (isAbsolute(fsPath)) return join(dirname(fsPath), `${scheme}~${basename(fsPath)}`);
+    // Every stage is at home in a .got file.
+    const name = /\.[tg]ot$/i.test(fsPath) ? fsPath : `${fsPath}.got`;
+    return normalized(join(this.folders[0] ?? process.cwd(), name));
+  }
+
+  uriOf(path: string): string {
+    return this.documents.get(path)?.uri ?? URI.file(path).toString();
+  }
+
+  /** The same object comes back until the file, or one that it uses, has changed. */
+  check(path: string): CheckedFile {
+    const known = this.checks.get(path);
+    if (known?.stamps.every(([used, stamp]) => this.stampOf(used) === stamp)) return known.file;
+
+    const file = new CheckedFile(this.uriOf(path), checkProgram(path, this.files));
+    const stamps = [...file.analysis.dependencies].map((used): [string, Stamp] => [
+      used,
+      this.stampOf(used),
+    ]);
+    if (this.documents.has(path)) this.checks.set(path, { file, stamps });
+    return file;
+  }
+
+  private stampOf(path: string): Stamp {
+    const document = this.documents.get(path);
+    if (document) return document.getText();
+    try {
+      const { size, mtimeMs } = statSync(path);
+      return `${size} bytes at ${mtimeMs}`;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+/** Spelt as a path from a URI is, which on Windows has its drive in lower case. */
+export function normalized(path: string): string {
+  return URI.file(path).fsPath;
+}
