@@ -15,7 +15,6 @@ export interface CommandRow {
 
 export const COMMANDS: Record<string, CommandRow> = {
   run: { summary: "Run a topology", load: () => import("./commands/run.js") },
-  check: { summary: "Show diagnostics and cost bounds", load: () => import("./commands/check.js") },
   test: { summary: "Run the test blocks of files", load: () => import("./commands/test.js") },
   fmt: { summary: "Format files", load: () => import("./commands/fmt.js") },
   show: { summary: "List, print or export saved runs", load: () => import("./commands/show.js") },

@@ -66,7 +66,7 @@ export async function followRun(flags: OutputFlags, specOf: () => Promise<RunSpe
 async function runToEnd(specOf: () => Promise<RunSpec>, onEvents: (events: RunEvent[]) => void) {
   let last: FromRunProcess | undefined;
   const run = forkRun({ onMessage, onOutput: (text) => progress.interject(text) });
-  const progress = new Progress(run.graph);
+  const progress: Progress = new Progress(run.graph);
   const questions = new Questions(progress);
 
   function onMessage(message: FromRunProcess): void {

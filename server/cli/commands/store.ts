@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
 import { UsageError } from "../../engine/errors.js";
+import { showBytes } from "../../protocol/bytes.js";
 import { count } from "../../protocol/text.js";
 import { settingsFromEnvironment } from "../../runner/environment.js";
 import { shortPath } from "../../runner/report.js";
@@ -46,7 +47,5 @@ function showStore(flags: Flags): void {
 }
 
 function showSize(bytes: number): string {
-  const size =
-    bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
-  return size.padStart(9);
+  return showBytes(bytes).padStart(7);
 }

@@ -1,13 +1,15 @@
 // How a run's end reads in a terminal.
+import { STARTER } from "../../models/embedded/catalogue.js";
+import { showBytes } from "../../protocol/bytes.js";
 import type { RunEnded } from "../../protocol/events.js";
 import type { Graph } from "../../protocol/graph.js";
 import type { Stats, Status } from "../../protocol/report.js";
 import { count, showDollars, showDuration, showScore } from "../../protocol/text.js";
 import { isRecord, showValue, type Json } from "../../protocol/values.js";
 import { NO_MODEL } from "../../runner/no-model.js";
-import { shortPath, withPlace } from "../../runner/report.js";
+import { shortPath } from "../../runner/report.js";
 import { inert, type Colors } from "./output.js";
-import { showProblem } from "./problems.js";
+import { showProblem, type Problem } from "./problems.js";
 
 const ENDINGS: Record<Status, { words: string; paint: "green" | "yellow" | "red" }> = {
   done: { words: "Done in", paint: "green" },
@@ -20,9 +22,9 @@ const ENDINGS: Record<Status, { words: string; paint: "green" | "yellow" | "red"
 
 export const HOW_TO_CHOOSE_A_MODEL = `${NO_MODEL} Add one of these, or set THICKET_MODEL:
 
-  --model local/HuggingFaceTB/SmolLM2-135M-Instruct
-        The starter: no key and no server, and a 269 MB download the first time.
-        It is tiny. It can write a sentence, but it can't sort four numbers.
+  --model ${STARTER.id}
+        The starter: no key and no server, and a ${showBytes(STARTER.bytes)} download the first time.
+        ${STARTER.note}
   --model PROVIDER/NAME
         A provider's model, with its key in the environment, such as OPENAI_API_KEY.
   --base-url URL --model NAME
@@ -44,21 +46,20 @@ function showResult(value: Json): string {
 
 /** Warnings, why the run ended as it did, and what it cost. */
 export function showSummary(graph: Graph, ended: RunEnded, colors: Colors): string {
-  const sources = graph.header?.sources;
-  const lines = graph.warnings.map((warning) =>
-    showProblem({ ...warning, severity: "warning" }, colors, sources),
-  );
-  if (ended.error !== undefined && ended.status === "failed") {
-    const problem = { message: ended.error, place: ended.errorPlace };
-    lines.push(showProblem({ ...problem, severity: "error" }, colors, sources));
+  const { error, errorPlace, status } = ended;
+  // An error may quote the warning that explains it.
+  const problems: Problem[] = graph.warnings
+    .filter(({ message }) => !error?.includes(message))
+    .map((warning) => ({ ...warning, severity: "warning" }));
+  if (error !== undefined && status !== "waiting" && status !== "cancelled") {
+    const severity = status === "failed" ? "error" : "warning";
+    problems.push({ severity, message: error, place: errorPlace });
   }
+  const lines = problems.map((problem) => showProblem(problem, colors, graph.header?.sources));
 
-  const { words, paint } = ENDINGS[ended.status];
+  const { words, paint } = ENDINGS[status];
   const ending = colors[paint](colors.bold(`${words} ${showDuration(ended.stats.ms)}`));
   lines.push([ending, ...describeScores(ended), ...describeCost(ended.stats, graph)].join(" · "));
-  if (ended.error !== undefined && ended.status !== "failed" && ended.status !== "waiting") {
-    lines.push(inert(withPlace(ended.error, ended.errorPlace)));
-  }
   if (graph.invented) lines.push(colors.yellow("Dry run: no model wrote these replies."));
   return lines.join("\n");
 }

@@ -1,7 +1,7 @@
 // Starting esbuild takes longer than the rest of a run's start, so its output is kept.
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import envPaths from "env-paths";
 import { bundle, type Bundle } from "./bundle.js";
@@ -20,7 +20,8 @@ export async function cachedBundle(
   sources: Record<string, string>,
 ): Promise<ImportableBundle> {
   const name = hashOf(JSON.stringify([BUNDLE_VERSION, entries]));
-  const slot = join(envPaths("thicket", { suffix: "" }).cache, "code", name);
+  const cache = process.env.THICKET_CACHE || envPaths("thicket", { suffix: "" }).cache;
+  const slot = resolve(cache, "code", name);
   const kept = readIfCurrent(`${slot}.json`, sources);
   const { code, ...details } = kept ?? (await bundle(entries, sources));
   try {

@@ -150,6 +150,7 @@ const SHAPES: Record<RunEvent["type"], Test> = {
     verdicts: list(record({ value: optional(number), error: maybeText, calls: maybeTexts })),
   }),
   dropped: timed({ thought: text, site: text, reason: dropReason }),
+  visited: timed({ thought: text, site: text, step: number }),
   steered: timed({ steering }),
   warning: timed({ code: text, message: text, place: optional(place) }),
   notice: timed({ id: text, message: nullable(text) }),

@@ -1,0 +1,15 @@
+// The library: what `import … from "thicket"` gives.
+export { UsageError } from "../engine/errors.js";
+export type { Diagnostic } from "../language/program.js";
+export type { RunEvent } from "../protocol/events.js";
+export { fold, foldAll } from "../protocol/fold.js";
+export { emptyGraph, type Graph, type ThoughtNode } from "../protocol/graph.js";
+export type { Budget, RunReport, Stats, Status } from "../protocol/report.js";
+export type { Steering } from "../protocol/steering.js";
+export type { ImageValue, Json } from "../protocol/values.js";
+export { readImage } from "../runner/images.js";
+export { readRun, type SavedRun } from "../runner/store/read-run.js";
+export type { ToolContext } from "../runner/tool-context.js";
+export type { Run } from "./run.js";
+export { load, resume } from "./topology.js";
+export type { ResumeOptions, RunOptions, Settings, Topology } from "./topology.js";

@@ -1,0 +1,3 @@
+import { serveRuns } from "./serve.js";
+
+serveRuns();
