@@ -65,7 +65,7 @@ export function shapeToFit(scene: Scene, chosen: Direction | null): Shape {
 
 function lineLengthsOf(card: Card): number[] {
   return faceOf(card).lines.map(
-    ({ key = "", text }) => (key.length + 1 + text.length) * CHARACTER_WIDTH,
+    ({ key = "", text }) => (key.length + 2 + text.length) * CHARACTER_WIDTH,
   );
 }
 

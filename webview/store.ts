@@ -35,6 +35,7 @@ export class Store {
   private arrangement?: Arrangement;
   /** The run that `state` is about. After a reload it is known before its events are. */
   private subject: { file?: string; run?: string };
+  private isReloaded = false;
 
   constructor(
     readonly host: Host,
@@ -200,18 +201,19 @@ export class Store {
     if (event.type === "ended") {
       this.paused = undefined;
       // Once nothing more can come, the picture is tidied, unless the person is busy with it.
-      if (!this.state.viewpoint && !this.state.selected) this.arrangement = undefined;
+      const isBusy = !this.isReloaded && (this.state.viewpoint ?? this.state.selected);
+      if (!isBusy) this.arrangement = undefined;
     } else if ((event.type === "thought" || event.type === "failed") && event.work) {
       if (this.state.selected === runningId(event.work)) this.update({ selected: event.id });
     }
   }
 
   private begin({ id, file }: RunHeader): void {
-    const isSameRun = id === this.subject.run;
+    this.isReloaded = id === this.subject.run;
     this.subject = { file, run: id };
     this.log = new RunLog();
     this.arrangement = this.paused = this.earlier = this.sought = undefined;
-    if (isSameRun) return;
+    if (this.isReloaded) return;
     const { isFolded, direction, tab } = this.state;
     this.update({
       ...INITIAL_STATE,

@@ -8,7 +8,7 @@ export interface GistLine {
   text: string;
 }
 
-const MOST_ITEMS = 80;
+const MOST_FIELDS = 20;
 const MOST_CHARACTERS = 600;
 const MOST_DEPTH = 4;
 
@@ -22,11 +22,15 @@ export function readable(value: Json, depth = 0): string {
   const isList = Array.isArray(value);
   const keys = isList ? [] : Object.keys(value);
   const items = isList ? value : Object.values(value);
-  const parts = items.slice(0, MOST_ITEMS).map((item, index) => {
+  const parts: string[] = [];
+  let length = 0;
+  for (const item of items) {
+    if (length > MOST_CHARACTERS) break;
     const text = readable(item, depth + 1);
-    return isList ? text : `${keys[index]}: ${text}`;
-  });
-  if (items.length > MOST_ITEMS) parts.push("…");
+    parts.push(isList ? text : `${keys[parts.length]}: ${text}`);
+    length += text.length + 2;
+  }
+  if (parts.length < items.length) parts.push("…");
   const inner = parts.join(", ");
   if (depth === 0 && inner) return inner;
   return isList ? `[${inner}]` : `{${inner}}`;
@@ -62,7 +66,7 @@ export function gistOfValue(value: Json, parent?: Json): GistLine[] {
     ([key, field]) => !earlier.has(key) || !equal(field, earlier.get(key) ?? null),
   );
   return (changed.length > 0 ? changed : fields)
-    .slice(0, MOST_ITEMS)
+    .slice(0, MOST_FIELDS)
     .map(([key, field]) => ({ key, text: whatIsNew(field, earlier.get(key)) }));
 }
 

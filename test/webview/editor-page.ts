@@ -1,6 +1,7 @@
 // The built view in a page that stands in for the editor: its messages, its state and its policy.
 import { readFileSync } from "node:fs";
 import type { Browser, BrowserContextOptions } from "playwright-core";
+import type { RunEvent } from "../../server/protocol/events.js";
 import type { FromView, ToView } from "../../server/protocol/view-messages.js";
 
 /** Never fetched: the page's requests are answered before they leave the browser. */
@@ -55,5 +56,12 @@ export async function openEditorPage(browser: Browser, options: BrowserContextOp
     return all.filter((message) => message.type === type);
   }
 
-  return { page, errors, send, posted };
+  const show = (events: RunEvent[]) => send({ type: "events", events });
+  const card = (id: string) => page.locator(`.card[data-id="${id}"]`);
+
+  /** The ids of the cards that are drawn and match a selector. */
+  const ids = (selector: string) =>
+    page.locator(`.card${selector}`).evaluateAll((all) => all.map((one) => one.dataset.id).sort());
+
+  return { page, errors, send, show, posted, card, ids };
 }

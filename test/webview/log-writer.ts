@@ -170,3 +170,22 @@ export function largeRun(size: number, fanOut: number): RunEvent[] {
   }
   return log.end(`t${size - 1}`);
 }
+
+export const HOSTILE =
+  '</script><img src=x onerror="hacked=1"><script>hacked=1</script><!-- ' +
+  '[run](command:workbench.action.quit) <a href="command:x">go</a> \x1b[31m"\\N &amp; `%%{init}';
+
+/** Markup wherever a model, a tool or a file's name could put it. */
+export function hostileRun(): RunEvent[] {
+  const log = new LogWriter({ file: "/project/<img src=x>&.tot", model: HOSTILE });
+  log.thought("root", { [HOSTILE]: [HOSTILE], $image: "http://view.invalid/tracker.png" });
+  const call = log.reply(log.ask(HOSTILE), HOSTILE, { thinking: HOSTILE, servedBy: HOSTILE });
+  log.add({ type: "rejected", key: call, complaint: HOSTILE });
+  log.add({ type: "effect", key: "tool", kind: "tool", name: "f", args: [HOSTILE], site: "main" });
+  log.add({ type: "effect-ended", key: "tool", outcome: { value: HOSTILE } });
+  log.thought("reply", HOSTILE, ["root"], { role: HOSTILE, calls: [call, "tool"], site: "refine" });
+  log.score("reply", 1, [HOSTILE]);
+  log.fail("broken", HOSTILE, ["root"]);
+  log.add({ type: "warning", code: "test", message: HOSTILE });
+  return log.end("reply");
+}

@@ -94,7 +94,7 @@ function drawLines(lines: GistLine[], size: number, place: (line: number) => num
   const spans = lines.map(({ key, text }, line) => {
     const [x, y] = place(line);
     // The trailing space keeps words apart for whatever reads the text without drawing it.
-    return s("tspan", { x, y }, key && s("tspan", { class: "card-key" }, `${key} `), `${text} `);
+    return s("tspan", { x, y }, key && s("tspan", { class: "card-key" }, `${key}: `), `${text} `);
   });
   return s("text", { class: "card-text", "font-size": size }, ...spans);
 }

@@ -1,11 +1,21 @@
 // Decides when the camera moves: it follows the run until the person takes it over.
-import { boundsOf, contains, nearest, type Point, type Size } from "../layout/geometry.js";
+import { contains, nearest, type Point, type Size } from "../layout/geometry.js";
 import type { Layout, Shape } from "../layout/layout.js";
 import { isThought } from "../scene/scene.js";
 import type { Store } from "../store.js";
 import { Camera } from "./camera.js";
-import { fit, following, including, OVERVIEW_ZOOM, project, READING_ZOOM } from "./framing.js";
-import { projectionOf, type Frame } from "./framing.js";
+import {
+  fit,
+  following,
+  OVERVIEW_ZOOM,
+  project,
+  projectionOf,
+  READING_ZOOM,
+  type Frame,
+} from "./framing.js";
+
+/** The height of the buttons that lie over the graph. */
+const CONTROLS = 44;
 
 export class Director {
   readonly camera: Camera;
@@ -43,8 +53,6 @@ export class Director {
     if (isRearranged) {
       const restored = this.restored();
       move(restored ?? following(layout, store.scene, viewport));
-      // After a reload the remembered card may be among events that are yet to come.
-      if (!restored && store.state.viewpoint && isFirst) this.last.shape = undefined;
       if (restored && !sought) return;
     }
     const box = layout.boxes.get(selected?.id ?? "");
@@ -101,16 +109,17 @@ export class Director {
     return box ? this.camera.placing(box, viewpoint, viewpoint.zoom) : undefined;
   }
 
-  /** A card that is near is nudged into sight; one that is far away or tiny is flown to. */
+  /** Along an axis on which the card is clear of the edges and their controls, nothing moves. */
   private showing(box: Point): Frame {
     const { destination, viewport } = this.camera;
     const { centre, zoom } = destination;
-    const isNear =
-      Math.abs(box.x - centre.x) * zoom < viewport.width &&
-      Math.abs(box.y - centre.y) * zoom < viewport.height;
-    if (isNear && zoom >= OVERVIEW_ZOOM) {
-      return including(destination, boundsOf([box], this.store.layout.shape), viewport);
-    }
-    return { centre: box, zoom: Math.max(zoom, READING_ZOOM) };
+    if (zoom < OVERVIEW_ZOOM) return { centre: box, zoom: READING_ZOOM };
+
+    const { width, height } = this.store.layout.shape;
+    const isClear = (distance: number, size: number, room: number) =>
+      (Math.abs(distance) + size / 2) * zoom <= room / 2;
+    const x = isClear(box.x - centre.x, width, viewport.width) ? centre.x : box.x;
+    const y = isClear(box.y - centre.y, height, viewport.height - 2 * CONTROLS) ? centre.y : box.y;
+    return { centre: { x, y }, zoom };
   }
 }

@@ -19,7 +19,7 @@ export function wrap(gist: GistLine[], room: Room): GistLine[] {
     let key = field.key && cut(plain(field.key), room.widthOf(lines.length) / 2, room.measure);
     let rest = plain(field.text) + (hasMore ? " …" : "");
     do {
-      const width = room.widthOf(lines.length) - (key ? room.measure(`${key} `) : 0);
+      const width = room.widthOf(lines.length) - (key ? room.measure(`${key}: `) : 0);
       const isLast = lines.length >= lastLine;
       const text = isLast ? cut(rest, width, room.measure) : firstLine(rest, width, room.measure);
       lines.push({ key, text });

@@ -100,7 +100,7 @@ function rowView(store: Store, row: Row, index: number, shallowest: number): HTM
       "aria-posinset": position,
       "aria-setsize": siblings,
       "aria-selected": String(card.id === store.state.selected),
-      "aria-label": [describeCard(card), merge].filter(Boolean).join(", "),
+      "aria-label": [describeCard(card), merge].filter(Boolean).join("; "),
       onclick: () => store.open(card),
     },
     face.icon ? icon(face.icon) : h("span", { class: "bullet" }),

@@ -1,6 +1,11 @@
 // A card in words, for the graph, the outline and the screen reader alike.
 import { scoreOf } from "../../server/protocol/queries.js";
-import { gistOf, showGist, type GistLine } from "../../server/protocol/readable.js";
+import {
+  gistOf,
+  showGist,
+  withControlPictures,
+  type GistLine,
+} from "../../server/protocol/readable.js";
 import type { Steering } from "../../server/protocol/steering.js";
 import { count, excerpt, showScore } from "../../server/protocol/text.js";
 import type { IconName } from "../controls.js";
@@ -101,5 +106,5 @@ function foldedFace({ hidden }: FoldedCard): Face {
 export function describeCard(card: Card): string {
   const { label, lines, score, tag } = faceOf(card);
   const parts = [excerpt(showGist(lines), 200), label, score && `score ${score}`, tag];
-  return parts.filter(Boolean).join(", ");
+  return withControlPictures(parts.filter(Boolean).join("; "));
 }
