@@ -41,6 +41,8 @@ export interface RunHeader {
   invented?: true;
   seed: number;
   thrifty?: true;
+  /** Set where the run drew anew, and so must not take earlier runs' replies when resumed. */
+  fresh?: true;
   sites: Site[];
   /** The id of the run that this one forks, and the changes that it starts with. */
   forkOf?: string;

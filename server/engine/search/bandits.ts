@@ -3,9 +3,9 @@ import { normalOf } from "../hash.js";
 import type { Agenda, Candidate } from "./agendas.js";
 
 /** How much mcts favours the little known, on scores rescaled to between 0 and 1. */
-const EXPLORATION = 0.3;
+const EXPLORATION = 0.2;
 /** How far adaptive doubts a single score, on the same scale. */
-const DOUBT = 0.3;
+const DOUBT = 0.2;
 
 /** The merits seen down one choice. */
 class Evidence {
@@ -30,9 +30,8 @@ interface Branch {
   children: Branch[];
   /** Its own merit, and what came of going through it. */
   below: Evidence;
-  /** What came of expanding it, and of expanding its descendants. */
+  /** The merits of its children, and so what one more expansion would likely give. */
   wider: Evidence;
-  deeper: Evidence;
   isTaken: boolean;
   mayWiden: boolean;
   /** Nothing is left to visit in or under it. */
@@ -63,14 +62,13 @@ class Tree {
       if (child.merit === -Infinity) continue;
       this.lowest = Math.min(this.lowest, child.merit);
       this.highest = Math.max(this.highest, child.merit);
+      branch.wider.add(child.merit);
       found = Math.max(found, child.merit);
     }
     branch.isTaken = true;
     branch.mayWiden = mayWiden && children.length > 0;
-    branch.wider.add(found);
     for (let at: Branch | undefined = branch; at; at = at.parent) {
       at.below.add(found);
-      if (at !== branch) at.deeper.add(found);
       at.isSpent = !at.mayWiden && at.children.every((child) => child.isSpent);
     }
   }
@@ -85,23 +83,26 @@ function branchOf(candidate: Candidate | undefined, parent: Branch | undefined):
     children: [],
     below,
     wider: new Evidence(),
-    deeper: new Evidence(),
     isTaken: false,
     mayWiden: false,
     isSpent: false,
   };
 }
 
-/** The open child that rates highest; ties go to the earlier. A root not yet expanded comes first. */
-function bestChild(branch: Branch, rate: (child: Branch) => number): Branch | undefined {
-  let best: { child: Branch; rating: number } | undefined;
+/** The open child that rates highest, if above `toBeat`. A root not yet expanded comes first. */
+function bestChild(
+  branch: Branch,
+  rate: (child: Branch) => number,
+  toBeat = -Infinity,
+): Branch | undefined {
+  let best: Branch | undefined;
   for (const child of branch.children) {
     if (child.isSpent) continue;
     if (child.candidate?.depth === 0 && !child.isTaken) return child;
     const rating = rate(child);
-    if (!best || rating > best.rating) best = { child, rating };
+    if (rating > toBeat) [best, toBeat] = [child, rating];
   }
-  return best?.child;
+  return best;
 }
 
 /** Walks down from the top until `step` stays put or reaches a thought not yet visited. */
@@ -136,7 +137,7 @@ export function monteCarlo(roots: Candidate[]): Agenda {
   );
 }
 
-/** Thompson sampling at every level: first between wider and deeper, then among the children. */
+/** Thompson sampling at every level, between going wider there and going deeper by each child. */
 export function adaptive(roots: Candidate[], luck: string): Agenda {
   const tree = new Tree(roots);
   let draws = 0;
@@ -145,10 +146,7 @@ export function adaptive(roots: Candidate[], luck: string): Agenda {
     return tree.rescaled(evidence) + spread * normalOf(`${luck}|${draws++}`);
   };
   return agendaOf(tree, true, (branch) => {
-    const child = bestChild(branch, ({ below }) => guess(below));
-    if (!child || !branch.mayWiden) return child;
-    // Until it has gone deeper, the child's own score is the best guess at what lies there.
-    const deeper = branch.deeper.count > 0 ? branch.deeper : child.below;
-    return guess(branch.wider) > guess(deeper) ? undefined : child;
+    const wider = branch.mayWiden ? guess(branch.wider) : -Infinity;
+    return bestChild(branch, ({ below }) => guess(below), wider);
   });
 }
