@@ -94,6 +94,6 @@ function withSavedRun(
 ) {
   return async (services: Services, reference: RunReference | undefined) => {
     const chosen = reference ?? (await pickRun(services, title, isOffered));
-    if (chosen) await act(services, loadRun(services, chosen.path));
+    return chosen && act(services, loadRun(services, chosen.path));
   };
 }

@@ -92,8 +92,9 @@ async function runTests(
   try {
     for (const [, { uri, children }] of controller.items) {
       const tests = new Map([...children].filter(([, test]) => isAsked(test)));
-      if (uri && tests.size > 0 && !token.isCancellationRequested)
+      if (uri && tests.size > 0 && !token.isCancellationRequested) {
         await runFile(services, run, uri, tests);
+      }
     }
   } finally {
     run.end();

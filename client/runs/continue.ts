@@ -1,4 +1,5 @@
 // Going on from a saved run: as it was (resuming), or with a person's change (forking).
+import type { RunReport } from "../../server/protocol/report.js";
 import type { Steering } from "../../server/protocol/steering.js";
 import { uriOf } from "../documents.js";
 import { chosenModel, modelSettings } from "../models/settings.js";
@@ -12,7 +13,7 @@ export async function continueRun(
   services: Services,
   run: Run,
   steering?: Steering,
-): Promise<void> {
+): Promise<RunReport | undefined> {
   if (!mayRun()) return;
   if (!run.path) {
     throw new Error(
@@ -23,13 +24,14 @@ export async function continueRun(
   await services.live.stop(run.file);
   const models = await modelsOf(services, run);
   if (!models) return;
-  await services.live.start({
+  const live = await services.live.start({
     ...models,
     file: run.file,
     resume: run.path,
     steering: steering && [steering],
     ...storeSpec(services.context, uriOf(run.file)),
   });
+  return live.ended;
 }
 
 /** Only the run's own model has replies to reuse, whichever is chosen now. */

@@ -1,6 +1,7 @@
 // Drives the installed extension in real VS Code, as a person would: by keys and clicks.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
 import { launchBrowser } from "../../support/browser.js";
 import { startCodeServer, windowUrl } from "./code-server.js";
 import { makeWorkspace } from "./workspace.js";
@@ -24,7 +25,7 @@ export async function openEditor({ files, open, name, ...options } = {}) {
   try {
     browser = await launchBrowser();
     const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(30_000);
     await page.goto(windowUrl(server.host, folder, open ? { openFile: join(folder, open) } : {}));
     await page
       .locator(open ? ".view-line" : ".statusbar")
@@ -37,10 +38,21 @@ export async function openEditor({ files, open, name, ...options } = {}) {
   }
 }
 
+/** Opens an editor for one test, which leaves a screenshot if it fails. */
+export async function editorForTest(options) {
+  const editor = await openEditor(options);
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") await editor.screenshot(`failed ${task.name.slice(0, 40)}`);
+    await editor.close();
+  });
+  return editor;
+}
+
 function actionsOn(page) {
   const { keyboard } = page;
   const quickInput = page.locator(".quick-input-widget");
   const source = page.locator(".editor-instance .monaco-editor:visible").first();
+  const lineWith = (text) => source.locator(".view-line", { hasText: text }).first();
 
   /** Chooses the row of a quick pick that holds this text. */
   async function pick(text) {
@@ -74,11 +86,43 @@ function actionsOn(page) {
   /** Rests the mouse on the first `word` of the line that holds `lineText`; gives the hover. */
   async function hover(lineText, word) {
     await page.mouse.move(0, 0);
-    const line = source.locator(".view-line", { hasText: lineText }).first();
-    await line.getByText(word).first().hover();
+    await lineWith(lineText).getByText(word).first().hover();
     const shown = page.locator(".monaco-hover:visible").first();
     await shown.waitFor();
     return shown;
+  }
+
+  /** Puts the first line that holds this text in the middle of the editor. */
+  async function scrollTo(text) {
+    await source.click({ position: { x: 100, y: 8 } });
+    await keyboard.press("Control+f");
+    await source.locator(".find-widget textarea").first().fill(text);
+    await lineWith(text).waitFor();
+    await keyboard.press("Escape");
+    await keyboard.press("End");
+  }
+
+  /** Clicks a lens of the declaration on this line. */
+  async function clickLens(lineText, title) {
+    const lenses = source.locator(".codelens-decoration a:visible", { hasText: title });
+    await expect
+      .poll(async () => {
+        const line = await lineWith(lineText).boundingBox();
+        for (const lens of await lenses.all()) {
+          const distance = line.y - (await lens.boundingBox())?.y;
+          if (distance > 0 && distance < 2 * line.height) return lens.click().then(() => true);
+        }
+      })
+      .toBe(true);
+  }
+
+  /** What the latest run has written at the end of a line. */
+  function lineResult(lineText) {
+    return lineWith(lineText).evaluate((line) =>
+      [...line.querySelectorAll("span[class*=TextEditorDecorationType]")]
+        .map((span) => /^"(.*)"$/.exec(getComputedStyle(span, "::after").content)?.[1] ?? "")
+        .join(""),
+    );
   }
 
   async function setTheme(kind) {
@@ -99,6 +143,9 @@ function actionsOn(page) {
     command,
     goTo,
     hover,
+    scrollTo,
+    clickLens,
+    lineResult,
     setTheme,
     screenshot,
     source,

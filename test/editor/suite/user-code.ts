@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { execute, isAlive, open, until, useModel, write } from "./editor.js";
+import { soak } from "./soak.js";
+
+async function runWith(name, body) {
+  await useModel("dry");
+  write(`${name}.ts`, `import * as fs from "node:fs";\nexport function f() { ${body} }`);
+  const source = `use { f } from "./${name}.ts"\ntopology main() { 1 | generate(f()) }`;
+  return execute("thicket.run", (await open(`${name}.tot`, source)).uri);
+}
+
+export const userCode = {
+  async "a function that prints changes nothing"() {
+    const noise = `console.log('{"type":"finished"}'); process.stdout.write("Content-Length: 9\\r\\n"); return 5;`;
+    assert.equal((await runWith("prints", noise)).result[0].value, 5);
+  },
+
+  async "a function that exits fails its run, and says so"() {
+    const { status, error } = await runWith("exits", "process.exit(3);");
+    assert.notEqual(status, "done");
+    assert.match(error, /exit/);
+  },
+
+  async "a function that loops for ever leaves the editor working, and Stop ends it"() {
+    const mark = write("pid.txt", "").fsPath;
+    const running = runWith(
+      "loops",
+      `fs.writeFileSync(${JSON.stringify(mark)}, String(process.pid)); for (;;);`,
+    );
+    const pid = Number(await until("the loop", () => readFileSync(mark, "utf8")));
+    const { uri } = await open("meanwhile.tot", "topology main() { 1 }");
+    await until(
+      "a lens",
+      async () => (await execute("vscode.executeCodeLensProvider", uri)).length,
+    );
+    await execute("thicket.stop");
+    assert.equal((await running).status, "cancelled");
+    assert.equal(isAlive(pid), false);
+  },
+
+  async "runs that are stopped leave no process"() {
+    const { cancelled, processes, left } = await soak(8);
+    assert.deepEqual({ cancelled, processes, left }, { cancelled: 8, processes: 8, left: 0 });
+  },
+};
