@@ -69,7 +69,7 @@ export const STAGE_RULES: Record<StageName, (use: StageUse) => Meaning> = {
     const { subject, result } = loop(use);
     use.argument("goal", result);
     use.argument("descend", subject);
-    const type = join([use.input.type, result.type]);
+    const { type } = result;
     if (!result.isUnscored || !choosesByScore(use)) return many(type, result.isUnscored);
     use.env.file.report(
       use.node.callee,

@@ -95,7 +95,7 @@ function outcomeNames(file: FileChecker, main: Binding | undefined): Binding[] {
   const { type } = main ? meaningOfDeclared(file, main) : valueOf(ANY);
   return [
     implicit("result", type, "The first result's value, or null if there is none."),
-    implicit("results", listOf(ANY), "Every result."),
+    implicit("results", listOf(type), "The values of all the results."),
     implicit("status", STATUS, "How the run ended."),
     implicit("stats", STATS, "What the run took: its calls, thoughts, rounds and volume."),
   ];
