@@ -1,7 +1,7 @@
 import { checkArguments, entryOf, inputsOf, paramsOf } from "../engine/arguments.js";
 import { UsageError } from "../engine/errors.js";
 import type { Program } from "../language/program.js";
-import { ANY, type Type } from "../language/types.js";
+import { ANY, showType, type Type } from "../language/types.js";
 import { excerpt, messageOf } from "../protocol/text.js";
 import type { JsonRecord } from "../protocol/values.js";
 import { parseInput } from "../runner/inputs.js";
@@ -25,10 +25,27 @@ export function argumentsOf(program: Program, { entry, input, set }: ArgumentFla
 /** The same, where no run follows that would refuse an unknown name. */
 export function checkedArgumentsOf(program: Program, flags: ArgumentFlags): Arguments {
   const given = argumentsOf(program, flags);
+  checkNames(program, given);
+  return given;
+}
+
+/** Names every missing input at once, with the flags that would give them. */
+export function requireInputs(program: Program, given: Arguments): void {
+  checkNames(program, given);
+  const missing = inputsOf(program, given.entry).filter(
+    ({ name, isRequired }) => isRequired && !Object.hasOwn(given.inputs, name),
+  );
+  const [first] = missing;
+  if (!first) return;
+  const flags = missing.map(({ name }) => `--input ${name}=…`).join(" ");
+  const need = `The input "${first.name}" needs a value, of type ${showType(first.type)}.`;
+  throw new UsageError(`${need} Add ${flags}`, first.place);
+}
+
+function checkNames(program: Program, given: Arguments): void {
   entryOf(program, given.entry);
   // With an expression in place of the entry, no input is required.
   checkArguments(program, { ...given, expression: { text: "null", names: {} } });
-  return given;
 }
 
 export function splitAssignment(flag: string, assignment: string): [name: string, text: string] {

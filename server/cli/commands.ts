@@ -15,6 +15,7 @@ export interface CommandRow {
 
 export const COMMANDS: Record<string, CommandRow> = {
   run: { summary: "Run a topology", load: () => import("./commands/run.js") },
+  check: { summary: "Show diagnostics and cost bounds", load: () => import("./commands/check.js") },
   test: { summary: "Run the test blocks of files", load: () => import("./commands/test.js") },
   fmt: { summary: "Format files", load: () => import("./commands/fmt.js") },
   show: { summary: "List, print or export saved runs", load: () => import("./commands/show.js") },
@@ -22,5 +23,9 @@ export const COMMANDS: Record<string, CommandRow> = {
   store: {
     summary: "Show the store's size, or clear it",
     load: () => import("./commands/store.js"),
+  },
+  lsp: {
+    summary: "Serve the language server protocol on standard input and output",
+    load: () => import("./commands/lsp.js"),
   },
 };

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
-import { planOf } from "../../language/plan.js";
+import { budgetWarnings, planOf } from "../../language/plan.js";
 import type { Diagnostic, Program } from "../../language/program.js";
 import type { Plan } from "../../protocol/plan.js";
 import { count } from "../../protocol/text.js";
 import { checkFile } from "../../runner/program.js";
 import { shortPath } from "../../runner/report.js";
+import { checkedArgumentsOf } from "../arguments.js";
 import { EXIT } from "../exit-status.js";
 import { addFlags, type ArgumentFlags } from "../flags.js";
 import { sourceFiles } from "../paths.js";
@@ -13,6 +14,7 @@ import { showProblem } from "../terminal/problems.js";
 
 interface Checked {
   program: Program;
+  diagnostics: Diagnostic[];
   /** Absent where the file has errors, or nothing to run. */
   plan?: Plan;
 }
@@ -20,22 +22,25 @@ interface Checked {
 export function define(command: Command): void {
   addFlags(command, ["input", "set", "entry", "json"])
     .argument("<FILE...>", ".tot and .got files, or folders of them")
-    .action(async (paths: string[], flags: ArgumentFlags & { json?: boolean }) => {
-      const checked = await Promise.all(sourceFiles(paths).map((file) => check(file, flags)));
-      const diagnostics = distinct(checked.flatMap(({ program }) => program.diagnostics));
+    .action((paths: string[], flags: ArgumentFlags & { json?: boolean }) => {
+      const checked = sourceFiles(paths).map((file) => check(file, flags));
+      const diagnostics = distinct(checked.flatMap((one) => one.diagnostics));
       if (flags.json) printJson(asJson(checked, diagnostics));
       else printResult(asText(checked, diagnostics));
       if (diagnostics.some(isError)) process.exitCode = EXIT.usage;
     });
 }
 
-async function check(file: string, flags: ArgumentFlags): Promise<Checked> {
+function check(file: string, flags: ArgumentFlags): Checked {
   const program = checkFile(file);
   const hasEntry = flags.entry !== undefined || program.main.scope.has("main");
-  if (!hasEntry || program.diagnostics.some(isError)) return { program };
-  if (!(flags.entry ?? flags.input ?? flags.set)) return { program, plan: planOf(program, {}) };
-  const { checkedArgumentsOf } = await import("../arguments.js");
-  return { program, plan: planOf(program, checkedArgumentsOf(program, flags)) };
+  const { diagnostics } = program;
+  if (!hasEntry || diagnostics.some(isError)) return { program, diagnostics };
+
+  const hasArguments = flags.entry ?? flags.input ?? flags.set;
+  const given = hasArguments ? checkedArgumentsOf(program, flags) : {};
+  const plan = planOf(program, given);
+  return { program, plan, diagnostics: [...diagnostics, ...budgetWarnings(program, plan, given)] };
 }
 
 function isError({ severity }: Diagnostic): boolean {
@@ -44,7 +49,9 @@ function isError({ severity }: Diagnostic): boolean {
 
 /** A file that several others use is checked with each. */
 function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
-  return [...new Map(diagnostics.map((one) => [JSON.stringify(one), one])).values()];
+  return [
+    ...new Map(diagnostics.map((one) => [JSON.stringify([one.place, one.message]), one])).values(),
+  ];
 }
 
 function asJson(checked: Checked[], diagnostics: Diagnostic[]) {

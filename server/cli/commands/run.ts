@@ -16,8 +16,10 @@ export function define(command: Command): void {
 async function specOf(file: string, flags: RunFlags): Promise<RunSpec> {
   // Loaded only now, while the run's process is starting.
   const { checkFile, requireNoErrors } = await import("../../runner/program.js");
-  const { argumentsOf } = await import("../arguments.js");
+  const { argumentsOf, requireInputs } = await import("../arguments.js");
   const program = requireNoErrors(checkFile(file));
   printDiagnostics(program);
-  return { file, ...settingsOf(flags), ...argumentsOf(program, flags) };
+  const given = argumentsOf(program, flags);
+  requireInputs(program, given);
+  return { file, ...settingsOf(flags), ...given };
 }

@@ -5,9 +5,17 @@ import { isRecord } from "../../protocol/values.js";
 
 type Test = (value: unknown) => boolean;
 
+/** Showing a value that is nested much deeper would overflow the stack. */
+const DEEPEST_VALUE = 1000;
+
 const text: Test = (value) => typeof value === "string";
 const number: Test = Number.isFinite;
-const present: Test = (value) => value !== undefined;
+const present: Test = (value) => value !== undefined && isWithinDepth(value, DEEPEST_VALUE);
+
+function isWithinDepth(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((item) => isWithinDepth(item, depth - 1));
+}
 
 function optional(test: Test): Test {
   return (value) => value === undefined || test(value);
@@ -117,8 +125,8 @@ const SHAPES: Record<RunEvent["type"], Test> = {
     entry: text,
     sources: map(text),
     code: map(text),
-    inputs: isRecord,
-    params: isRecord,
+    inputs: map(present),
+    params: map(present),
     model: nullable(text),
     baseUrl: maybeText,
     seed: number,
@@ -135,7 +143,7 @@ const SHAPES: Record<RunEvent["type"], Test> = {
   text: timed({ key: text, text }),
   reply: timed({ key: text, reply: optional(reply), error: maybeText }),
   rejected: timed({ key: text, complaint: text }),
-  effect: timed({ key: text, kind: text, name: text, args: Array.isArray, site: text }),
+  effect: timed({ key: text, kind: text, name: text, args: list(present), site: text }),
   "effect-ended": timed({
     key: text,
     outcome: either(record({ error: text }), record({ value: present, error: oneOf(undefined) })),
