@@ -85,8 +85,10 @@ export function following(layout: Layout, scene: Scene, viewport: Size): Frame {
 
   const cards = [...scene.values()];
   const path = cards.filter((card) => isThought(card) && card.isOnPath);
-  const busy = cards.filter((card) => (isThought(card) ? card.judging : card.state === "running"));
-  const focus = [path, busy].find((some) => some.length > 0) ?? cards.slice(-1);
+  const busy = cards.filter((card) =>
+    isThought(card) ? card.judging : card.state === "running" && card.parents.length > 0,
+  );
+  const focus = [path, busy].find((some) => some.length > 0) ?? cards.filter(isThought).slice(-1);
   const boundsOfCards = (ids: string[]) =>
     boundsOf(
       ids.flatMap((id) => layout.boxes.get(id) ?? []),

@@ -4,7 +4,7 @@ import { describeSite, explainDrop } from "../../server/protocol/explain.js";
 import type { Graph } from "../../server/protocol/graph.js";
 import { gistOf, showGist } from "../../server/protocol/readable.js";
 import type { SiteId } from "../../server/protocol/sites.js";
-import { count, excerpt, showScore } from "../../server/protocol/text.js";
+import { count, excerpt, ordinal, showScore } from "../../server/protocol/text.js";
 import { h, type Child } from "../dom.js";
 import type { Card, ThoughtCard } from "../scene/scene.js";
 import type { Store } from "../store.js";
@@ -36,6 +36,7 @@ export function fateOf(card: ThoughtCard): HTMLElement {
   } else if (state === "kept") {
     sentences.push(whyKept(card));
   }
+  if (node.visit !== undefined) sentences.push(`the search visited it ${ordinal(node.visit)}`);
   if (change === "gone") sentences.push("only the other run has this thought");
   const lines = sentences.map((sentence) => textView(sentence, "text sentence"));
   return h("div", { class: "explanation", "data-state": state }, ...lines);

@@ -75,7 +75,7 @@ function progressOf(card: Card): string {
   if (!isThought(card)) return JSON.stringify(calls);
   const { scorings, drops, children } = card.node;
   const sizes = [scorings, drops, children, graph.steering].map(({ length }) => length);
-  return JSON.stringify([calls, sizes, card.change, Boolean(graph.ended)]);
+  return JSON.stringify([calls, sizes, card.node.visit, card.change, Boolean(graph.ended)]);
 }
 
 function keepingOpenParts(parent: HTMLElement, redraw: () => void): void {

@@ -1,4 +1,5 @@
 // A person's changes to a thought. Each one forks the run.
+import type { ThoughtNode } from "../../server/protocol/graph.js";
 import { scoreOf } from "../../server/protocol/queries.js";
 import type { Steering } from "../../server/protocol/steering.js";
 import { messageOf } from "../../server/protocol/text.js";
@@ -19,7 +20,7 @@ const ACTIONS: Record<Kind, { icon: IconName; label: string; title: string }> = 
 
 function kindsFor({ state, node }: ThoughtCard): Kind[] {
   const redraw: Kind[] = node.calls.length > 0 ? ["redraw"] : [];
-  if (state === "failed") return redraw;
+  if (state === "failed") return [...redraw, "edit"];
   const kinds: Kind[] =
     state === "dropped" ? ["revive", "edit", "score"] : ["edit", "score", "drop"];
   return [...kinds, ...redraw];
@@ -31,11 +32,11 @@ export function steeringView(card: ThoughtCard, steer: (steering: Steering) => v
 
   const start = (kind: Kind, button: HTMLElement) => {
     if (kind !== "edit" && kind !== "score") return steer({ kind, thought });
-    const field = kind === "edit" ? valueField(card.node.value) : scoreField(scoreOf(card.node));
+    const field = kind === "edit" ? valueField(card.node) : scoreField(scoreOf(card.node));
     const submit = () =>
       steer(
         kind === "edit"
-          ? { kind, thought, value: readValue(field.value, card.node.value) }
+          ? { kind, thought, value: readValue(field.value, card.node) }
           : { kind, thought, score: Number(field.value) },
       );
     const close = () => {
@@ -61,7 +62,11 @@ export function steeringView(card: ThoughtCard, steer: (steering: Steering) => v
   return h("div", { class: "steering" }, h("div", { class: "buttons" }, ...buttons), formHolder);
 }
 
-function valueField(value: Json): HTMLTextAreaElement {
+function valueField({ value, error }: ThoughtNode): HTMLTextAreaElement {
+  if (error !== undefined) {
+    const label = "The value that it should have had, as text or JSON";
+    return h("textarea", { rows: 5, placeholder: label, "aria-label": label });
+  }
   const isText = typeof value === "string";
   const isFlat = Array.isArray(value) && value.every((item) => typeof item !== "object");
   const label = isText ? "The new text" : "The new value, as JSON";
@@ -75,12 +80,13 @@ function scoreField(score: number | null): HTMLInputElement {
   return h("input", { ...attributes, "aria-label": "The new score" });
 }
 
-/** Text stays text; any other value is edited as JSON. */
-function readValue(text: string, original: Json): Json {
-  if (typeof original === "string") return text;
+/** Text stays text, and any other value is edited as JSON. A failure may become either. */
+function readValue(text: string, original: ThoughtNode): Json {
+  if (typeof original.value === "string") return text;
   try {
     return JSON.parse(text);
   } catch (error) {
+    if (original.error !== undefined) return text;
     throw new Error(`This thought is JSON, and that is not: ${messageOf(error)}`);
   }
 }

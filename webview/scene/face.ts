@@ -13,7 +13,7 @@ import type { Card, FoldedCard, RunningCard, ThoughtCard } from "./scene.js";
 
 export interface Face {
   icon?: IconName;
-  /** Its state where that is not plain, then its role or the stage that made it. */
+  /** Its state where that is not plain, then its role, its turn in a search, or its stage. */
   label: string;
   lines: GistLine[];
   score?: string;
@@ -60,7 +60,8 @@ function stageOf(card: Card): string {
 function thoughtFace(card: ThoughtCard): Face {
   const { node, state, graph } = card;
   const score = scoreOf(node);
-  const kind = node.role ?? (node.parents.length === 0 ? "start" : stageOf(card));
+  const visit = node.visit === undefined ? undefined : `visit ${node.visit}`;
+  const kind = node.role ?? (node.parents.length === 0 ? "start" : (visit ?? stageOf(card)));
   const [icon, word] = standingOf(card);
   return {
     icon,

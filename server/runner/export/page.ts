@@ -18,11 +18,7 @@ export function graphPage(events: RunEvent[]): string {
     `style-src '${hashOf(style)}'`,
     "img-src data:",
   ];
-  // With no "<" in it, no reply can close the element that holds it.
-  const data = JSON.stringify(events.filter((event) => !isLiveOnly(event))).replaceAll(
-    "<",
-    "\\u003c",
-  );
+  const data = embeddable(events.filter((event) => !isLiveOnly(event)));
 
   return `<!doctype html>
 <html lang="en">
@@ -41,10 +37,16 @@ export function graphPage(events: RunEvent[]): string {
 `;
 }
 
-function bundled(name: string): string {
+/** JSON with no "<" in it, so that no reply can close the element that holds it. */
+export function embeddable(data: unknown): string {
+  return JSON.stringify(data).replaceAll("<", "\\u003c");
+}
+
+export function bundled(name: string): string {
   return readFileSync(join(packageRoot(), "dist", name), "utf8");
 }
 
-function hashOf(text: string): string {
+/** As a content security policy names an inline script or style. */
+export function hashOf(text: string): string {
   return `sha256-${createHash("sha256").update(text).digest("base64")}`;
 }
