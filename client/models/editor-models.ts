@@ -1,39 +1,60 @@
 // VS Code's own models. A run's process can't reach them, so it asks through the extension.
 import * as vscode from "vscode";
 import type { ContentPart, Message, ModelRequest } from "../../server/protocol/calls.js";
-import type { EditorModelProblem } from "../../server/protocol/run-messages.js";
+import type {
+  EditorModelProblem,
+  FromRunProcess,
+  ToRunProcess,
+} from "../../server/protocol/run-messages.js";
 import { messageOf } from "../../server/protocol/text.js";
 
 export function idOf({ vendor, id }: vscode.LanguageModelChat): string {
   return `vscode/${vendor}/${id}`;
 }
 
-/** Streams the reply to `onText`, and gives what went wrong, if anything did. */
-export async function askEditorModel(
-  request: ModelRequest,
-  onText: (text: string) => void,
-  signal: AbortSignal,
-): Promise<EditorModelProblem | undefined> {
-  const cancellation = new vscode.CancellationTokenSource();
-  const cancel = () => cancellation.cancel();
-  signal.addEventListener("abort", cancel);
-  try {
-    const model = await findModel(request.model);
-    if (signal.aborted) return;
-    const { maxTokens, temperature, stop } = request;
-    const options = {
-      justification: "Thicket sends the prompts of the topology that you run.",
-      modelOptions: { max_tokens: maxTokens, temperature, stop },
-    };
-    const messages = request.messages.map(toChatMessage);
-    const response = await model.sendRequest(messages, options, cancellation.token);
-    for await (const text of response.text) onText(text);
-  } catch (error) {
-    return problemOf(error);
-  } finally {
-    signal.removeEventListener("abort", cancel);
-    cancellation.dispose();
+type ModelMessage = Extract<
+  FromRunProcess,
+  { type: "editor-model-request" | "editor-model-cancel" }
+>;
+
+/** Serves one process's requests. */
+export class EditorModelRelay {
+  private readonly open = new Map<number, vscode.CancellationTokenSource>();
+
+  constructor(private readonly send: (message: ToRunProcess) => void) {}
+
+  receive(message: ModelMessage): void {
+    if (message.type === "editor-model-request") void this.relay(message.id, message.request);
+    else this.open.get(message.id)?.cancel();
   }
+
+  cancelAll(): void {
+    for (const cancellation of this.open.values()) cancellation.cancel();
+  }
+
+  private async relay(id: number, request: ModelRequest): Promise<void> {
+    const cancellation = new vscode.CancellationTokenSource();
+    this.open.set(id, cancellation);
+    try {
+      const response = await ask(request, cancellation.token);
+      for await (const text of response.text) this.send({ type: "editor-model-text", id, text });
+      this.send({ type: "editor-model-end", id });
+    } catch (error) {
+      this.send({ type: "editor-model-end", id, problem: problemOf(error) });
+    } finally {
+      this.open.delete(id);
+      cancellation.dispose();
+    }
+  }
+}
+
+async function ask(request: ModelRequest, token: vscode.CancellationToken) {
+  const { model, messages, maxTokens, temperature, stop } = request;
+  const options = {
+    justification: "Thicket sends the prompts of the topology that you run.",
+    modelOptions: { max_tokens: maxTokens, temperature, stop },
+  };
+  return (await findModel(model)).sendRequest(messages.map(toChatMessage), options, token);
 }
 
 /** By its full id, or by its own id or family alone: `vscode/gpt-4o`. */

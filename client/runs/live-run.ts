@@ -1,11 +1,10 @@
 import { fileName } from "../../server/protocol/explain.js";
-import type { ModelRequest } from "../../server/protocol/calls.js";
 import type { RunEvent } from "../../server/protocol/events.js";
 import type { RunReport } from "../../server/protocol/report.js";
 import type { FromRunProcess, RunSpec } from "../../server/protocol/run-messages.js";
 import { forkRun, type RunProcess } from "../../server/runner/process/fork-run.js";
 import { goTo, notify } from "../dialogs.js";
-import { askEditorModel } from "../models/editor-models.js";
+import { EditorModelRelay } from "../models/editor-models.js";
 import { askPerson } from "./questions.js";
 import { Run } from "./run.js";
 
@@ -30,7 +29,9 @@ export class LiveRun {
   startedAt = Date.now();
   private readonly process: RunProcess<Message, Message>;
   private readonly over = new AbortController();
-  private readonly modelRequests = new Map<number, AbortController>();
+  private readonly editorModels: EditorModelRelay = new EditorModelRelay((message) =>
+    this.process.send(message),
+  );
   private report?: RunReport;
 
   constructor(
@@ -74,9 +75,8 @@ export class LiveRun {
           this.over.signal,
         ).then((answer) => this.process.send({ type: "answer", key: message.key, answer }));
       case "editor-model-request":
-        return void this.relayToEditorModel(message.id, message.request);
       case "editor-model-cancel":
-        return this.modelRequests.get(message.id)?.abort();
+        return this.editorModels.receive(message);
       case "refused":
         notify(
           "error",
@@ -90,17 +90,8 @@ export class LiveRun {
     }
   }
 
-  private async relayToEditorModel(id: number, request: ModelRequest): Promise<void> {
-    const cancellation = new AbortController();
-    this.modelRequests.set(id, cancellation);
-    const onText = (text: string) => this.process.send({ type: "editor-model-text", id, text });
-    const problem = await askEditorModel(request, onText, cancellation.signal);
-    this.modelRequests.delete(id);
-    this.process.send({ type: "editor-model-end", id, problem });
-  }
-
   private finish(): void {
     this.over.abort();
-    for (const request of this.modelRequests.values()) request.abort();
+    this.editorModels.cancelAll();
   }
 }

@@ -80,7 +80,7 @@ export async function sourceSpec(
   };
 }
 
-async function describeRunnable(
+export async function describeRunnable(
   { language }: Services,
   uri: vscode.Uri,
   entry: string,
@@ -129,7 +129,7 @@ async function gatherInputs(
   return inputs;
 }
 
-async function resolveModel(
+export async function resolveModel(
   { context }: Services,
   { model, baseUrl }: ModelChoice,
 ): Promise<ModelSettings | undefined> {

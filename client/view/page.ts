@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
-/** The page that the view's bundle mounts itself in. It can load and reach nothing else. */
-export function viewPage(webview: vscode.Webview, dist: vscode.Uri): string {
+/** The page that a bundle mounts itself in. It can load and reach nothing else. */
+export function viewPage(webview: vscode.Webview, dist: vscode.Uri, bundle = "view"): string {
   const address = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(dist, name));
   const nonce = randomUUID();
   const policy = [
@@ -17,8 +17,8 @@ export function viewPage(webview: vscode.Webview, dist: vscode.Uri): string {
     <meta charset="utf-8" />
     <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
-    <link rel="stylesheet" href="${address("view.css")}" />
+    <link rel="stylesheet" href="${address(`${bundle}.css`)}" />
   </head>
-  <body><script nonce="${nonce}" src="${address("view.js")}"></script></body>
+  <body><script nonce="${nonce}" src="${address(`${bundle}.js`)}"></script></body>
 </html>`;
 }

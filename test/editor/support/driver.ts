@@ -92,14 +92,17 @@ function actionsOn(page) {
     return shown;
   }
 
-  /** Puts the first line that holds this text in the middle of the editor. */
-  async function scrollTo(text) {
+  /** Puts the first line that holds this text a few lines below the editor's top. */
+  async function scrollTo(text, linesAbove = 10) {
     await source.click({ position: { x: 100, y: 8 } });
     await keyboard.press("Control+f");
     await source.locator(".find-widget textarea").first().fill(text);
     await lineWith(text).waitFor();
     await keyboard.press("Escape");
     await keyboard.press("End");
+    const line = await lineWith(text).boundingBox();
+    const lines = (line.y - (await source.boundingBox()).y) / line.height;
+    for (let above = lines; above > linesAbove; above--) await keyboard.press("Control+ArrowDown");
   }
 
   /** Clicks a lens of the declaration on this line. */
