@@ -9,7 +9,9 @@ test("GSM8K: the majority is right in 87 of 200, or 109 with the samples reverse
   const replay = await replayer("test/recordings/programs/gsm8k.tot");
   const correct = { forward: 0, reversed: 0 };
 
-  for (const { question, answer, samples, majority } of readRecording("traces/gsm8k_samples.json")) {
+  for (const { question, answer, samples, majority } of readRecording(
+    "traces/gsm8k_samples.json",
+  )) {
     async function majorityOf(ordered) {
       const reply = (_, { position }) => ordered[position].text;
       return (await replay({ inputs: { question }, reply })).values[0];

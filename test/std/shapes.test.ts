@@ -21,7 +21,9 @@ describe.for([3, 5, 7])("with about 2^%i thoughts", (log) => {
   });
 
   test("k chains have N/k rounds and volume N/k", async () => {
-    const chains = await measure(`| generate(step(it), n: 4) | refine(step(it), max: ${n / 4 - 1})`);
+    const chains = await measure(
+      `| generate(step(it), n: 4) | refine(step(it), max: ${n / 4 - 1})`,
+    );
     expect(chains).toEqual({ thoughts: n, rounds: n / 4, volume: n / 4 });
   });
 

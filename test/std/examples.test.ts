@@ -1,0 +1,80 @@
+// What holds for every example, and for every module of std.
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { paramsOf } from "../../server/engine/arguments.js";
+import { format } from "../../server/language/format/format.js";
+import { planOf } from "../../server/language/plan.js";
+import { dryModel } from "../../server/models/dry.js";
+import { codeHost } from "../../server/runner/host.js";
+import { loadProgram } from "../../server/runner/load.js";
+import { checkFile } from "../../server/runner/program.js";
+import { runSource } from "../support/engine.js";
+import { folderWith } from "./folder.js";
+
+function programsIn(folder) {
+  return readdirSync(folder, { recursive: true })
+    .filter((name) => /\.[tg]ot$/.test(name) && !name.startsWith("evaluation"))
+    .map((name) => join(folder, name));
+}
+
+const EXAMPLES = programsIn("examples");
+const MODULES = programsIn("server/std");
+const read = (path) => readFileSync(path, "utf8");
+
+/** The defaults, then every choice of each param that offers some. */
+function settingsOf(program) {
+  const choices = paramsOf(program).flatMap(({ name, type }) =>
+    type.kind === "union" ? type.members.map(({ value }) => ({ [name]: value })) : [],
+  );
+  return [{}, ...choices];
+}
+
+test("`thicket test` passes, and every example has tests", { timeout: 180_000 }, () => {
+  const command = ["dist/cli.js", "test", "--json", ...EXAMPLES];
+  const { stdout, stderr, status } = spawnSync(process.execPath, command, { encoding: "utf8" });
+  expect(stderr).toBe("");
+
+  const { tests } = JSON.parse(stdout);
+  expect(tests.filter(({ failures }) => failures.length > 0)).toEqual([]);
+  expect(new Set(tests.map(({ place }) => place.file)).size).toBe(EXAMPLES.length);
+  expect(status).toBe(0);
+});
+
+describe.for([...EXAMPLES, ...MODULES])("%s", (path) => {
+  test("has no diagnostics, and is formatted", async () => {
+    expect(checkFile(path).diagnostics).toEqual([]);
+    expect(await format(read(path))).toEqual({ text: read(path) });
+  });
+});
+
+describe.for(EXAMPLES)("%s", (path) => {
+  test("runs on invented replies to an honest end, within a known bound", async () => {
+    const loaded = await loadProgram(path);
+    for (const params of settingsOf(loaded.program)) {
+      const { cost } = planOf(loaded.program, { params });
+      expect(cost).toMatchObject({ calls: expect.any(Number), rounds: expect.any(Number) });
+
+      const host = codeHost(loaded, { folder: folderWith() });
+      const run = await runSource(loaded.program, { params, model: dryModel, host });
+      expect(run.status).toBeOneOf(["done", "unsolved", "waiting"]);
+      if (run.status === "done") expect(run.values).not.toEqual([]);
+      else expect(run.error).toBeTruthy();
+      expect(run.stats.calls).toBeGreaterThan(0);
+      expect(run.stats.calls).toBeLessThanOrEqual(cost.calls);
+      expect(run.stats.rounds).toBeLessThanOrEqual(cost.rounds);
+    }
+  });
+});
+
+test("every topology of std is used by an example, and is in the guide", () => {
+  const offered = MODULES.flatMap((path) => read(path).match(/(?<=^topology )[a-z]\w*/gm));
+  const imports = EXAMPLES.flatMap((path) => read(path).match(/^use \{[^}]*\} from "std/gm) ?? []);
+  const used = imports.flatMap((declaration) => declaration.match(/\w+/g));
+  expect(offered.filter((name) => !used.includes(name))).toEqual([]);
+
+  const guide = read("docs/topologies.md");
+  expect(offered.filter((name) => !guide.includes(`\`${name}\``))).toEqual([]);
+  expect(EXAMPLES.filter((path) => !guide.includes(`/${basename(path)}`))).toEqual([]);
+});
