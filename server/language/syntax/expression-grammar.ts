@@ -132,14 +132,11 @@ export abstract class ExpressionGrammar extends TolerantParser {
 
   private readonly list: Rule = this.RULE("list", () => {
     const opener = this.CONSUME(T.LeftBracket);
-    this.OPTION({
-      GATE: () => this.offers(T.ValueStart),
-      DEF: () => {
-        this.part(this.expression);
-        this.OPTION1(() => this.part(this.loop));
-        this.endItem(T.RightBracket);
-      },
-    });
+    if (this.RECORDING_PHASE || this.offers(T.ValueStart) || this.at(T.For)) {
+      this.part(this.expression);
+      this.OPTION(() => this.part(this.loop));
+      this.endItem(T.RightBracket);
+    }
     this.itemsOf(opener, {
       item: this.expression,
       atItem: () => this.offers(T.ValueStart),

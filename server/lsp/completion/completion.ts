@@ -42,16 +42,17 @@ export function completion(
   workspace: Workspace,
   trigger?: string,
 ): CompletionItem[] {
-  if (trigger !== undefined && !invitesList(file.module.text, offset, trigger)) return [];
+  const before = file.module.text.charAt(offset - 2);
+  if ((trigger === " " && before !== "|") || (trigger === "{" && before !== "$")) return [];
   const probe = probeAt(file, offset);
-  if (!probe || (trigger === "/" && probe.nodes[0]?.kind !== "use")) return [];
-  return itemsFor(probe, workspace);
+  return probe && isWelcome(trigger, probe.nodes[0]) ? itemsFor(probe, workspace) : [];
 }
 
 /** A list that opens unasked would take the Enter that was meant to end the line. */
-function invitesList(text: string, offset: number, trigger: string): boolean {
-  if (trigger === " ") return text[offset - 2] === "|";
-  return trigger !== "{" || text[offset - 2] === "$";
+function isWelcome(trigger: string | undefined, node: Ast.Node | undefined): boolean {
+  if (trigger === undefined || node?.kind === "use") return true;
+  if (trigger === '"') return node?.kind === "string";
+  return trigger === "." ? node?.kind === "field" : trigger !== "/" && node?.kind === "name";
 }
 
 function itemsFor(probe: Probe, workspace: Workspace): CompletionItem[] {

@@ -10,10 +10,14 @@ import { keywordItem, labelItem, literalItems, nameItem } from "./items.js";
 import { standardItems } from "./modules.js";
 import type { Probe } from "./probe.js";
 
-export function namesInScope({ file, word }: Probe): Binding[] {
+export function namesInScope({ file, word, nodes, base }: Probe): Binding[] {
   const { module } = file;
   const offset = word.start < word.end ? word.start : endOfCodeBefore(module.text, word.start);
-  return namesAt(module, offset);
+  // An unfinished `let` ends at the cursor, where its own name would seem to hold already.
+  const unfinished = nodes.flatMap((node) => (node.kind === "let" ? base + node.name.start : []));
+  return namesAt(module, offset).filter(
+    ({ kind, at }) => kind !== "local" || !unfinished.includes(at?.span.start ?? -1),
+  );
 }
 
 export function valueItems(probe: Probe): CompletionItem[] {
