@@ -1,8 +1,10 @@
 // What a file would cost to run, given the model and the inputs that the editor last used.
-import { planOf } from "./unplanned.js";
+import type { Finding } from "../language/analysis.js";
+import { budgetOf, budgetWarnings, planOf, type PlanOptions } from "../language/plan.js";
 import { fits } from "../language/types.js";
-import type { CostContext, DescribeParams, Estimate } from "../protocol/editor-messages.js";
+import type { CostContext, Estimate } from "../protocol/editor-messages.js";
 import type { Plan } from "../protocol/plan.js";
+import type { Budget } from "../protocol/report.js";
 import type { Price } from "../protocol/run-messages.js";
 import type { JsonRecord } from "../protocol/values.js";
 import type { CheckedFile } from "./checked-file.js";
@@ -22,13 +24,19 @@ export class Costs {
   }
 
   /** Null where the file has errors, or no such entry. */
-  plan(
-    file: CheckedFile,
-    { entry = "main", inputs, params }: Omit<DescribeParams, "uri">,
-  ): Plan | null {
-    const kind = file.module.names.get(entry)?.kind;
+  plan(file: CheckedFile, asked: PlanOptions): Plan | null {
+    const kind = file.module.names.get(asked.entry ?? "main")?.kind;
     if (file.hasErrors || (kind !== "topology" && kind !== "prompt")) return null;
-    return planOf(file.analysis, { entry, inputs: inputs ?? this.lastInputs(file), params });
+    return planOf(file.analysis, this.optionsFor(file, asked));
+  }
+
+  budget(file: CheckedFile, asked: PlanOptions): Partial<Budget> {
+    return file.hasErrors ? {} : budgetOf(file.analysis, this.optionsFor(file, asked));
+  }
+
+  warnings(file: CheckedFile): Finding[] {
+    const plan = this.mainPlan(file);
+    return plan ? budgetWarnings(file.analysis, plan, this.optionsFor(file, {})) : [];
   }
 
   async estimate({ cost }: Plan, model = this.context.model): Promise<Estimate> {
@@ -51,6 +59,10 @@ export class Costs {
     if (!named && !model) return null;
     const { priceOf } = await import("../models/prices.js");
     return priceOf(named || undefined, { model, prices: this.context.prices });
+  }
+
+  private optionsFor(file: CheckedFile, { entry, inputs, params }: PlanOptions): PlanOptions {
+    return { entry, inputs: inputs ?? this.lastInputs(file), params };
   }
 
   /** Those that the file, as it is now, would still accept. */

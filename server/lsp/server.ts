@@ -104,7 +104,7 @@ function followChanges(connection: Lsp.Connection, session: Session): void {
   const publisher = new Publisher(
     connection,
     workspace,
-    (file) => diagnostics(file, session.costs.mainPlan(file), workspace),
+    (file) => diagnostics(file, session.costs, workspace),
     refreshViews,
   );
 
@@ -156,7 +156,7 @@ function answerRequests(connection: Lsp.Connection, session: Session): void {
   connection.onDocumentFormatting((params) => formatting(fileOf(params)));
   connection.onCodeAction((params) => {
     const operations = session.client.workspace?.workspaceEdit?.resourceOperations ?? [];
-    return quickFixes(fileOf(params), params.range, operations.includes("rename"));
+    return quickFixes(fileOf(params), params.range, session.costs, operations.includes("rename"));
   });
   connection.languages.inlayHint.on((params) => {
     const plan = session.costs.mainPlan(fileOf(params));

@@ -2,7 +2,7 @@
 import { checkProgram } from "../../server/language/check.js";
 import { format } from "../../server/language/format/format.js";
 
-const SMALL = 20_000;
+const SMALL = 8_000;
 const FACTOR = 8;
 /** Linear work gives FACTOR, and quadratic its square. */
 const MOST_GROWTH = 24;

@@ -97,6 +97,18 @@ describe("quick fixes", () => {
     await expect.poll(() => editor.problems(), SOON).toEqual([]);
   });
 
+  test.each([
+    ['prompt p() -> [int] ""\ntopology main() { 1 | bra▮nch(p()) }', "branch(p(), max: 5)"],
+    [
+      'budget { ca▮lls: 1 }\nprompt p() ""\ntopology main() { 1 | generate(p(), n: 3) }',
+      "calls: 3",
+    ],
+  ])("settle the cost of %j", async (text, mended) => {
+    const editor = await edit(text);
+    const [fix] = await fixesIn(editor);
+    expect(editor.after(fix.edit.changes[editor.uriOf("a.got")])).toContain(mended);
+  });
+
   test("rename a tree that merges to .got, where the client can", async () => {
     const text = "topology main() { 1 | agg▮regate(them) }";
     const editor = await edit(text, { name: "a.tot" });

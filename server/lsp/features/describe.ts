@@ -1,6 +1,5 @@
 // A file as the extension needs it: to ask for inputs, to draw its plan and to place a run's results.
 import type * as Ast from "../../language/ast.js";
-import { budgetOf } from "../unplanned.js";
 import { ANY, showType } from "../../language/types.js";
 import { walk } from "../../language/walk.js";
 import type { DescribeParams, Description, LetName, Slot } from "../../protocol/editor-messages.js";
@@ -29,7 +28,7 @@ export async function describe(
     sites: [...analysis.sites.values()],
     plan,
     estimate: plan && (await costs.estimate(plan, asked.model)),
-    budget: budgetOf(analysis),
+    budget: costs.budget(file, asked),
     inputs: declarationsOf(syntax, "input").map((node) => slotOf(file, node)),
     params: declarationsOf(syntax, "param").map((node) => slotOf(file, node)),
     entries: declarationsOf(syntax, "topology", "prompt").map((node) => ({

@@ -1,9 +1,8 @@
 import { basename } from "node:path";
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic } from "vscode-languageserver";
 import type { CheckedModule, Finding } from "../../language/analysis.js";
-import { budgetWarnings } from "../unplanned.js";
-import type { Plan } from "../../protocol/plan.js";
 import { toRange, type CheckedFile } from "../checked-file.js";
+import type { Costs } from "../costs.js";
 import { declarationsOf } from "../tree.js";
 import type { Workspace } from "../workspace.js";
 
@@ -13,13 +12,8 @@ const SEVERITIES = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function diagnostics(
-  file: CheckedFile,
-  plan: Plan | null,
-  workspace: Workspace,
-): Diagnostic[] {
-  const findings = [...ownFindings(file), ...(plan ? budgetWarnings(file.analysis, plan) : [])];
-  return [...findings.map(toDiagnostic), ...importedErrors(file, workspace)];
+export function diagnostics(file: CheckedFile, costs: Costs, workspace: Workspace): Diagnostic[] {
+  return [...ownFindings(file, costs).map(toDiagnostic), ...importedErrors(file, workspace)];
 }
 
 export function toDiagnostic({ place, severity, code, message }: Finding): Diagnostic {
@@ -28,8 +22,9 @@ export function toDiagnostic({ place, severity, code, message }: Finding): Diagn
   return { range, severity: SEVERITIES[severity], code, source: "thicket", message, tags };
 }
 
-export function ownFindings(file: CheckedFile): Finding[] {
-  return file.analysis.diagnostics.filter(({ place }) => place.file === file.module.path);
+export function ownFindings(file: CheckedFile, costs: Costs): Finding[] {
+  const own = file.analysis.diagnostics.filter(({ place }) => place.file === file.module.path);
+  return [...own, ...costs.warnings(file)];
 }
 
 /** An error in another file stops this one too, so it is shown at the `use` that leads there. */

@@ -6,27 +6,54 @@ import {
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
 import type { Finding, Fix } from "../../language/analysis.js";
+import { addArgument } from "../../language/check/pipes.js";
+import { argumentsByName, STAGES } from "../../language/stages.js";
 import type { CheckedFile } from "../checked-file.js";
+import type { Costs } from "../costs.js";
 import { importEdit } from "../imports.js";
 import { standardModules } from "../standard.js";
+import { nodesAt } from "../tree.js";
 import { ownFindings, toDiagnostic } from "./diagnostics.js";
 
-export function quickFixes(file: CheckedFile, range: Range, canRenameFiles: boolean): CodeAction[] {
+/** What `max:` starts at when it is added. */
+const SOME_MAX = 5;
+
+export function quickFixes(
+  file: CheckedFile,
+  range: Range,
+  costs: Costs,
+  canRenameFiles: boolean,
+): CodeAction[] {
   const start = file.offsetAt(range.start);
   const end = file.offsetAt(range.end);
-  const inRange = ownFindings(file).filter(({ span }) => span.start <= end && start <= span.end);
   const mayRename = canRenameFiles && file.uri.startsWith("file:");
-  return inRange.flatMap((finding) =>
-    [...importFixes(file, finding), ...finding.fixes]
+  const actionsOf = (fixes: Fix[], finding?: Finding) =>
+    fixes
       .filter((fix) => "edits" in fix || mayRename)
       .map((fix, position) => ({
         title: fix.title,
         kind: CodeActionKind.QuickFix,
-        diagnostics: [toDiagnostic(finding)],
+        diagnostics: finding && [toDiagnostic(finding)],
         isPreferred: position === 0,
         edit: toWorkspaceEdit(file, fix),
-      })),
-  );
+      }));
+
+  const mends = ownFindings(file, costs)
+    .filter(({ span }) => span.start <= end && start <= span.end)
+    .flatMap((finding) => actionsOf([...importFixes(file, finding), ...finding.fixes], finding));
+  return [...mends, ...actionsOf(boundFixes(file, start, costs))];
+}
+
+/** A `branch` with no `max` is no mistake, but it can leave the cost unknown. */
+function boundFixes(file: CheckedFile, offset: number, costs: Costs): Fix[] {
+  const pipe = nodesAt(file.module.syntax, offset).find((node) => node.kind === "pipe");
+  const site = pipe && file.analysis.sites.get(pipe);
+  if (!pipe || site?.kind !== "stage" || site.name !== "branch") return [];
+  const isOpen = costs
+    .mainPlan(file)
+    ?.steps.some((step) => step.site === site && step.missingBound);
+  const hasMax = argumentsByName(STAGES.branch, pipe.args).has("max");
+  return isOpen && !hasMax ? [addArgument(pipe, "max", SOME_MAX)] : [];
 }
 
 function importFixes(file: CheckedFile, { code, span }: Finding): Fix[] {
