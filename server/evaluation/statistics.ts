@@ -34,7 +34,9 @@ function student(values: number[]): Interval | null {
 
 /** The Cornish-Fisher series. */
 function criticalT(freedom: number): number {
-  return SMALL_T[freedom - 1] ?? Z + 2.3723 / freedom + 2.8225 / freedom ** 2 + 2.5558 / freedom ** 3;
+  return (
+    SMALL_T[freedom - 1] ?? Z + 2.3723 / freedom + 2.8225 / freedom ** 2 + 2.5558 / freedom ** 3
+  );
 }
 
 /** `gaps` holds, for each row, one configuration's score less the other's. */

@@ -1,5 +1,11 @@
 // Running totals for each configuration. All that is kept of a row is its score.
-import type { Charge, Configuration, Difference, Outcome, Summary } from "../protocol/evaluation.js";
+import type {
+  Charge,
+  Configuration,
+  Difference,
+  Outcome,
+  Summary,
+} from "../protocol/evaluation.js";
 import { intervalOf, meanOf, pairedDifference } from "./statistics.js";
 
 export class Tally {
@@ -69,7 +75,11 @@ export function differencesOf(tallies: Tally[], isPassFail: boolean): Difference
       if (gaps.length === 0) return [];
       return meanOf(gaps) >= 0
         ? { better: first, worse: second, ...pairedDifference(gaps, isPassFail) }
-        : { better: second, worse: first, ...pairedDifference(gapsBetween(theirs, mine), isPassFail) };
+        : {
+            better: second,
+            worse: first,
+            ...pairedDifference(gapsBetween(theirs, mine), isPassFail),
+          };
     }),
   );
 }

@@ -1,6 +1,5 @@
 // What an evaluation found, as the terminal, the editor and the exported page all read it.
-import type { RunHeader } from "./events.js";
-import { showDollars, showDuration } from "./text.js";
+import { count, showDollars, showDuration } from "./text.js";
 import type { JsonRecord } from "./values.js";
 
 export type Interval = [low: number, high: number];
@@ -54,8 +53,8 @@ export interface Outcome extends Charge {
   /** Why there is no result, or no grade. The score is then 0. */
   error?: string;
   isInvented?: true;
-  /** The run's events as JSON, gzipped, in base64; its header lacks what `Report.programs` holds. */
-  graph?: string;
+  /** The saved run's path. */
+  run?: string;
 }
 
 export interface Report {
@@ -64,8 +63,6 @@ export interface Report {
   grading: string;
   /** Every grade is right or wrong, so a mean is a share. */
   isPassFail: boolean;
-  /** Some replies came from no model. */
-  isInvented: boolean;
   labels: string[];
   summaries: Summary[];
   differences: Difference[];
@@ -76,15 +73,47 @@ export interface Report {
 export interface DetailedReport extends Report {
   rows: { row: number; input: string; expected?: string }[];
   outcomes: Outcome[];
-  /** By file: what the headers of all its runs have in common. */
-  programs: Record<string, Pick<RunHeader, "sources" | "sites">>;
+}
+
+/** What the exported page holds. Runs are packed in batches, since they have much in common. */
+export interface PageData {
+  report: DetailedReport;
+  /** Each is a list of runs' events, as JSON, gzipped, in base64. */
+  batches: string[];
+  /** By the outcome's position: its run's batch, and its place in that. */
+  graphs: Record<number, [batch: number, position: number]>;
+  /** The graph's page, as what stands before and after its events. */
+  viewPage: [before: string, after: string];
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+  failed: number;
+  /** Newly drawn, the grade's calls included. */
+  calls: number;
+  usd: number | null;
+}
+
+/** "120 of 400 · 2 min 10 s left · 3 failed · 1,204 new calls · $0.31" */
+export function describeProgress(
+  { done, total, failed, calls, usd }: Progress,
+  ms: number,
+): string {
+  const parts = [
+    `${done.toLocaleString("en-US")} of ${total.toLocaleString("en-US")}`,
+    done > 0 && done < total && ms > 1000 && `${showDuration((ms / done) * (total - done))} left`,
+    failed > 0 && `${failed} failed`,
+    count(calls, "new call"),
+    usd !== null && usd > 0 && showDollars(usd),
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** From the report's webview to the editor. */
 export type FromReport = { type: "ready" } | { type: "open"; outcome: number } | { type: "export" };
 
 export const REPORT_DATA_ID = "thicket-report";
-export const VIEW_PAGE_ID = "thicket-view-page";
 
 export type Measure = keyof Charge;
 
@@ -104,10 +133,21 @@ export function costPerRow(summary: Summary, measure: Measure): number | null {
   return total === null || summary.rows === 0 ? null : total / summary.rows;
 }
 
-/** The nearest thing to money that is known of every configuration. */
+export function showCostPerRow(summary: Summary, measure: Measure): string {
+  const cost = costPerRow(summary, measure);
+  return cost === null ? "–" : MEASURES[measure].show(cost);
+}
+
+/** Calls, and whatever else is known of every configuration and isn't nothing for all. */
+export function measuresOf(summaries: Summary[]): Measure[] {
+  const tells = (measure: Measure) =>
+    summaries.every((one) => one[measure] !== null) && summaries.some((one) => one[measure] !== 0);
+  return ["calls", ...(["tokens", "usd", "ms"] as const).filter(tells)];
+}
+
+/** The nearest of those to money. */
 export function bestMeasure(summaries: Summary[]): Measure {
-  const isKnown = (measure: Measure) => summaries.every((one) => (one[measure] ?? 0) > 0);
-  return (["usd", "tokens"] as const).find(isKnown) ?? "calls";
+  return measuresOf(summaries).findLast((measure) => measure !== "ms") ?? "calls";
 }
 
 /** Whether no other configuration is at least as good and as cheap, and ahead on one of the two. */

@@ -2,7 +2,16 @@
 import { parseJson, parseLooseJson } from "../../engine/replies/brackets.js";
 import { unwrap } from "../../engine/replies/prose.js";
 import { membersOf } from "../../engine/replies/shapes.js";
-import { ANY, BOOL, fits, mismatch, NUMBER, showType, TEXT, type Type } from "../../language/types.js";
+import {
+  ANY,
+  BOOL,
+  fits,
+  mismatch,
+  NUMBER,
+  showType,
+  TEXT,
+  type Type,
+} from "../../language/types.js";
 import { excerpt } from "../../protocol/text.js";
 import { isRecord, showValue, type Json } from "../../protocol/values.js";
 import type { Table } from "./data-set.js";
@@ -45,7 +54,9 @@ function commonType(texts: string[], mark: DecimalMark): Type {
   if (texts.every(isNumber)) return NUMBER;
   if (texts.every((text) => /^(?:true|false)$/i.test(text))) return BOOL;
   const isJson = (text: string) => /^[[{]/.test(text) && parseJson(text) !== undefined;
-  return texts.every(isJson) ? { kind: "union", members: [listOf(ANY), { kind: "map", value: ANY }] } : TEXT;
+  return texts.every(isJson)
+    ? { kind: "union", members: [listOf(ANY), { kind: "map", value: ANY }] }
+    : TEXT;
 }
 
 function listOf(item: Type): Type {
@@ -76,12 +87,18 @@ function convert(cell: Json, type: Type, style: ColumnStyle): Json {
       return TRUTHS.get(text.toLowerCase()) ?? cell;
     case "literal": {
       const isEmptyNull = type.value === null && text === "";
-      return isEmptyNull || text.toLowerCase() === String(type.value).toLowerCase() ? type.value : cell;
+      return isEmptyNull || text.toLowerCase() === String(type.value).toLowerCase()
+        ? type.value
+        : cell;
     }
     case "list":
       return listIn(text, type.item, style);
     default:
-      return convertParts(text.startsWith("{") ? (parseLooseJson(text) ?? cell) : cell, type, style);
+      return convertParts(
+        text.startsWith("{") ? (parseLooseJson(text) ?? cell) : cell,
+        type,
+        style,
+      );
   }
 }
 

@@ -11,7 +11,8 @@ interface Item {
   value: Json;
 }
 
-const STRING_OR_NOISE = /("[^"\\\n]*(?:\\.[^"\\\n]*)*")|\/\/.*|,(?=\s*[\]}])|-?\b(?:NaN|Infinity)\b/g;
+const STRING_OR_NOISE =
+  /("[^"\\\n]*(?:\\.[^"\\\n]*)*")|\/\/.*|,(?=\s*[\]}])|-?\b(?:NaN|Infinity)\b/g;
 
 export function readJson(whole: string, wanted: string[]): Table {
   const text = withoutNoise(whole);
@@ -72,7 +73,12 @@ function tableOf(items: Item[], wanted: string[]): Table {
     return { columns: ["row"], rows, isUnnamed: true, isTyped: true };
   }
   const names = (values[0] ?? []).filter((name) => typeof name === "string");
-  if (matchesOf(names, wanted.filter((name) => !/^\d+$/.test(name))) > 0) {
+  if (
+    matchesOf(
+      names,
+      wanted.filter((name) => !/^\d+$/.test(name)),
+    ) > 0
+  ) {
     return { ...tableIn(values, wanted), isTyped: true };
   }
   const width = values.reduce((most, { length }) => Math.max(most, length), 0);

@@ -28,11 +28,15 @@ export async function loadDataSet(path: string, wanted: string[]): Promise<DataS
 async function bytesOf(path: string): Promise<Buffer> {
   try {
     const { size } = await stat(path);
-    if (size > MOST_MEGABYTES * 2 ** 20) throw new Error(`it is over ${MOST_MEGABYTES} MB. Split it.`);
+    if (size > MOST_MEGABYTES * 2 ** 20)
+      throw new Error(`it is over ${MOST_MEGABYTES} MB. Split it.`);
     return await readFile(path);
   } catch (error) {
     const { code = "" } = error as NodeJS.ErrnoException;
-    const known: Record<string, string> = { ENOENT: "there is no such file.", EISDIR: "it is a folder." };
+    const known: Record<string, string> = {
+      ENOENT: "there is no such file.",
+      EISDIR: "it is a folder.",
+    };
     throw new UsageError(known[code] ?? messageOf(error));
   }
 }
@@ -41,8 +45,13 @@ async function readTable(bytes: Buffer, extension: string, wanted: string[]): Pr
   const signature = bytes.toString("hex", 0, 4);
   if (signature === "504b0304") return (await import("./workbook.js")).readXlsx(bytes, wanted);
   const text = withoutFence(decodeSource(bytes).normalize().replace(/\r\n?/g, "\n"));
-  if (signature === "d0cf11e0" || /[\0-\b][^]{0,20}[\0-\b][^]{0,20}[\0-\b]/.test(text.slice(0, 500))) {
-    throw new UsageError("this kind of file can't be read. Save it as CSV, JSON or an .xlsx without a password.");
+  if (
+    signature === "d0cf11e0" ||
+    /[\0-\b][^]{0,20}[\0-\b][^]{0,20}[\0-\b]/.test(text.slice(0, 500))
+  ) {
+    throw new UsageError(
+      "this kind of file can't be read. Save it as CSV, JSON or an .xlsx without a password.",
+    );
   }
   if (text.trim() === "") throw new UsageError("it is empty.");
   if ([".json", ".jsonl", ".ndjson"].includes(extension)) return readJson(text, wanted);

@@ -29,9 +29,15 @@ export function numbersMeant(text: string, mark: DecimalMark): number[] {
 }
 
 function readWith(written: string, mark: "." | ","): number | undefined {
-  const text = written.normalize("NFKC").replaceAll("−", "-").replace(/ ?[$€£¥] ?| ?%$/g, "").trim();
+  const text = written
+    .normalize("NFKC")
+    .replaceAll("−", "-")
+    .replace(/ ?[$€£¥] ?| ?%$/g, "")
+    .trim();
   const negative = /^-(.+)$|^(.+)-$|^\((.+)\)$/.exec(text);
-  const size = negative ? (negative[1] ?? negative[2] ?? negative[3] ?? "") : text.replace(/^\+/, "");
+  const size = negative
+    ? (negative[1] ?? negative[2] ?? negative[3] ?? "")
+    : text.replace(/^\+/, "");
   const pointed = mark === "." ? size : size.replace(/[.,]/g, (one) => (one === "," ? "." : ","));
   if (!/\d/.test(pointed) || !WITH_POINT.test(pointed)) return undefined;
   const value = Number(pointed.replace(/[, ']/g, ""));

@@ -13,13 +13,23 @@ export async function readXlsx(bytes: Uint8Array, wanted: string[]): Promise<Tab
     },
   );
   const tables = sheets
-    .map(({ sheet, data }) => ({ sheet, ...tableIn(data.map((row) => row.map(cellOf)), wanted) }))
+    .map(({ sheet, data }) => ({
+      sheet,
+      ...tableIn(
+        data.map((row) => row.map(cellOf)),
+        wanted,
+      ),
+    }))
     .filter(({ rows }) => rows.length > 0)
     .sort((left, right) => matchesOf(right.columns, wanted) - matchesOf(left.columns, wanted));
   const [best] = tables;
   if (best === undefined) return { columns: [], rows: [] };
   const { columns, rows, sheet, notes = [] } = best;
-  return { columns, rows, notes: tables.length > 1 ? [`Read the sheet "${sheet}".`, ...notes] : notes };
+  return {
+    columns,
+    rows,
+    notes: tables.length > 1 ? [`Read the sheet "${sheet}".`, ...notes] : notes,
+  };
 }
 
 function cellOf(cell: unknown): Json {

@@ -1,0 +1,102 @@
+// The process in which the editor evaluates or tunes, so that no row can stall it.
+import { UsageError } from "../engine/errors.js";
+import type { Outcome, Progress } from "../protocol/evaluation.js";
+import type { ToRunProcess } from "../protocol/run-messages.js";
+import { excerpt } from "../protocol/text.js";
+import { showValue } from "../protocol/values.js";
+import { EditorModelBridge } from "../runner/process/editor-models.js";
+import { dieWithParent } from "../runner/process/orphan-guard.js";
+import { Outbox } from "../runner/process/outbox.js";
+import { loadDataSet } from "./data/load.js";
+import { evaluate, withDetails, type EvaluationHooks } from "./evaluate.js";
+import type { Columns, Evaluated, FromEvaluation, Job, ToEvaluation } from "./messages.js";
+import { previewOf } from "./preview.js";
+import type { EvaluationSpec } from "./spec.js";
+import { configurationsOf, prepareStudy } from "./study.js";
+import { planTuning, tune, type TuneSpec } from "./tune.js";
+
+const PROGRESS_MS = 250;
+
+const outbox = new Outbox<FromEvaluation>();
+const editorModels = new EditorModelBridge((message) => void outbox.send(message));
+const stop = new AbortController();
+let go: ((maxUsd: number | undefined) => void) | undefined;
+
+async function columnsOf(path: string, wanted: string[]): Promise<Columns> {
+  const { columns, rows } = await loadDataSet(path, wanted);
+  const samples = columns.map((name, at) => ({
+    name,
+    sample: excerpt(showValue(rows[0]?.cells[at] ?? "")),
+  }));
+  return { type: "columns", columns: samples.filter(({ name }) => name !== ""), rows: rows.length };
+}
+
+async function evaluated(spec: EvaluationSpec, tuning: TuneSpec | undefined): Promise<Evaluated> {
+  const study = await prepareStudy(spec);
+  const plan = tuning && planTuning(study, tuning);
+  const configurations = plan?.candidates ?? configurationsOf(study);
+  const preview = await previewOf(study, configurations);
+  study.spec.maxUsd = await new Promise<number | undefined>((resolve) => {
+    go = resolve;
+    void outbox.send({ type: "preview", preview });
+  });
+
+  const outcomes: Outcome[] = [];
+  const hooks = { ...reportingProgress(), onOutcome: (outcome: Outcome) => outcomes.push(outcome) };
+  if (!plan) {
+    const { report, stop } = await evaluate(study, configurations, hooks);
+    return { type: "evaluated", report: withDetails(study, report, outcomes), stop };
+  }
+  const { report, stop, history, winner, edits } = await tune(study, plan, hooks);
+  const notes = [...report.notes, history.join(" ")].filter(Boolean);
+  return {
+    type: "evaluated",
+    report: withDetails(study, { ...report, notes }, outcomes),
+    stop,
+    edits: winner && edits,
+  };
+}
+
+function reportingProgress(): EvaluationHooks {
+  let progress: Progress | undefined;
+  let notice: string | undefined;
+  setInterval(() => progress && outbox.send({ type: "progress", progress, notice }), PROGRESS_MS);
+  return {
+    signal: stop.signal,
+    editorModels: editorModels.ask,
+    onProgress: (latest) => (progress = latest),
+    onNotice: ({ message }) => (notice = message ?? undefined),
+  };
+}
+
+async function serve(job: Job): Promise<void> {
+  try {
+    await outbox.send(
+      await (job.type === "evaluate"
+        ? evaluated(job.spec, job.tuning)
+        : columnsOf(job.data, job.wanted)),
+    );
+    await outbox.send({ type: "finished" });
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    await outbox.send({ type: "refused", message: error.message, place: error.place });
+  }
+  // User code may have left timers running.
+  process.exit();
+}
+
+process.on("message", (message: ToEvaluation | ToRunProcess) => {
+  switch (message.type) {
+    case "list-columns":
+    case "evaluate":
+      return void serve(message);
+    case "go":
+      return go?.(message.maxUsd);
+    case "cancel":
+      return stop.abort();
+    case "editor-model-text":
+    case "editor-model-end":
+      return editorModels.receive(message);
+  }
+});
+dieWithParent();

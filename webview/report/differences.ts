@@ -1,0 +1,58 @@
+// One configuration against each of the others, row by row.
+import { scaleLinear, type ScaleLinear } from "d3";
+import {
+  describeDifference,
+  leaderOf,
+  type Difference,
+  type Report,
+} from "../../server/protocol/evaluation.js";
+import { count } from "../../server/protocol/text.js";
+import { h, s, setChildren } from "../dom.js";
+import { chooser, section } from "./parts.js";
+
+const WIDTH = 200;
+
+export function differencesSection(report: Report): HTMLElement {
+  const list = h("ul", { class: "differences" });
+  function compare(subject: number): void {
+    const own = report.differences.filter(
+      ({ better, worse }) => better === subject || worse === subject,
+    );
+    const ends = own.flatMap(({ mean, interval }) => interval ?? [mean]);
+    const x = scaleLinear([Math.min(0, ...ends), Math.max(1e-9, ...ends)], [8, WIDTH - 8]);
+    setChildren(
+      list,
+      own.map((difference) => item(difference, report, x)),
+    );
+  }
+  const control = chooser(
+    "Compare",
+    [...report.labels.entries()],
+    leaderOf(report.summaries),
+    compare,
+  );
+  return section("Differences, on the same rows", control, list);
+}
+
+function item(difference: Difference, report: Report, x: ScaleLinear<number, number>): HTMLElement {
+  const { mean, interval, wins, losses, isWithinNoise } = difference;
+  const [low, high] = interval?.map(x) ?? [];
+  const bar = s(
+    "svg",
+    { width: WIDTH, height: 36, "aria-hidden": "true" },
+    s("path", { class: "zero", d: `M${x(0)},0V36` }),
+    s(
+      "g",
+      { class: isWithinNoise ? "point" : "point best" },
+      interval && s("path", { d: `M${low},14v8m0,-4H${high}m0,-4v8` }),
+      s("circle", { cx: x(mean), cy: 18, r: 4.5 }),
+    ),
+  );
+  const record = `Ahead on ${count(wins, "row")}, behind on ${losses}.`;
+  return h(
+    "li",
+    {},
+    bar,
+    h("p", {}, describeDifference(difference, report), " ", h("span", { class: "muted" }, record)),
+  );
+}

@@ -1,0 +1,75 @@
+// Quality against cost, as a plot and as a table.
+import {
+  bestMeasure,
+  isBestTradeOff,
+  MEASURES,
+  measuresOf,
+  showCostPerRow,
+  showInterval,
+  showQuality,
+  type Measure,
+  type Report,
+} from "../../server/protocol/evaluation.js";
+import { h, setChildren } from "../dom.js";
+import { chooser, section } from "./parts.js";
+import { plot } from "./plot.js";
+
+export function overviewSection(report: Report): HTMLElement {
+  const { summaries } = report;
+  const measures = measuresOf(summaries);
+  const content = h("div");
+  const control = chooser<Measure>(
+    "Cost in",
+    measures.map((measure) => [measure, MEASURES[measure].name]),
+    bestMeasure(summaries),
+    (measure) =>
+      setChildren(content, [plot(report, measure), legend(), table(report, measures, measure)]),
+  );
+  return section("Quality against cost", control, content);
+}
+
+function legend(): HTMLElement {
+  return h(
+    "p",
+    { class: "legend muted" },
+    h("span", {}, h("span", { class: "best" }, "● "), "best trade-off"),
+    h("span", {}, "○ another is as good and as cheap"),
+    h("span", {}, "Bars are 95% intervals. Cached samples are charged as if drawn."),
+  );
+}
+
+function table(report: Report, measures: Measure[], chosen: Measure): HTMLElement {
+  const { summaries, labels, isPassFail } = report;
+  const headings = [
+    "Configuration",
+    isPassFail ? "Correct" : "Runs",
+    "Quality",
+    "95% interval",
+    "Failed",
+    ...measures.map((measure) => `${MEASURES[measure].name} a row`),
+  ];
+  const rows = summaries.map((summary, at) => {
+    const isBest = isBestTradeOff(summary, summaries, chosen);
+    const mark = h(
+      "span",
+      { class: isBest ? "best" : "muted", title: isBest && "Best trade-off" },
+      isBest ? "● " : "○ ",
+    );
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, mark, labels[at]),
+      h("td", {}, isPassFail ? `${summary.correct} of ${summary.rows}` : String(summary.rows)),
+      h("td", {}, h("strong", {}, showQuality(summary.mean, isPassFail))),
+      h("td", { class: "muted" }, showInterval(summary.interval, isPassFail)),
+      h("td", { class: summary.failed > 0 ? "failed" : "muted" }, String(summary.failed)),
+      ...measures.map((measure) => h("td", {}, showCostPerRow(summary, measure))),
+    );
+  });
+  const head = h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading)));
+  return h(
+    "div",
+    { class: "scroller" },
+    h("table", { class: "figures" }, h("thead", {}, head), h("tbody", {}, ...rows)),
+  );
+}

@@ -1,0 +1,132 @@
+// Each configuration as a point with its interval, and a line through the best trade-offs.
+import {
+  axisBottom,
+  axisLeft,
+  curveStepAfter,
+  extent,
+  line,
+  scaleLinear,
+  scaleLog,
+  select,
+} from "d3";
+import {
+  costPerRow,
+  isBestTradeOff,
+  MEASURES,
+  showInterval,
+  showQuality,
+  type Interval,
+  type Measure,
+  type Report,
+} from "../../server/protocol/evaluation.js";
+import { excerpt } from "../../server/protocol/text.js";
+import { s } from "../dom.js";
+import { placeLabels } from "./labels.js";
+
+const SIZE = { width: 900, height: 340 };
+const AREA = { left: 52, right: SIZE.width - 16, top: 14, bottom: SIZE.height - 46 };
+
+/** Costs further apart than this would crowd the cheap ones into a corner of a linear axis. */
+const LOG_RATIO = 8;
+
+interface Point {
+  label: string;
+  cost: number;
+  mean: number;
+  interval: Interval | null;
+  isBest: boolean;
+}
+
+export function plot(report: Report, measure: Measure): SVGElement {
+  const points = pointsOf(report, measure);
+  const { x, ticks, isLog } = costScale(points);
+  const y = qualityScale(points, report.isPassFail);
+  const { name, show } = MEASURES[measure];
+
+  const xAxis = s("g", { class: "axis", transform: `translate(0,${AREA.bottom})` });
+  select(xAxis).call(axisBottom<number>(x).tickValues(ticks).tickFormat(show).tickSizeOuter(0));
+  const yAxis = s("g", { class: "axis grid", transform: `translate(${AREA.left},0)` });
+  select(yAxis).call(
+    axisLeft<number>(y)
+      .ticks(5)
+      .tickSize(AREA.left - AREA.right)
+      .tickPadding(8)
+      .tickFormat((quality) => showQuality(quality, report.isPassFail)),
+  );
+
+  const frontier = points
+    .filter(({ isBest }) => isBest)
+    .sort((left, right) => left.cost - right.cost);
+  const steps = line<Point>(
+    ({ cost }) => x(cost),
+    ({ mean }) => y(mean),
+  ).curve(curveStepAfter);
+  const spots = points.map((point) => ({
+    ...point,
+    x: x(point.cost),
+    y: y(point.mean),
+    text: excerpt(point.label, 40),
+  }));
+  const labels = placeLabels(spots, AREA);
+
+  const marks = spots.map((spot, at) => {
+    const [low, high] = spot.interval?.map(y) ?? [];
+    const figures = `${showQuality(spot.mean, report.isPassFail)} (${showInterval(spot.interval, report.isPassFail)})`;
+    return s(
+      "g",
+      { class: spot.isBest ? "point best" : "point" },
+      s("title", {}, `${spot.label}: ${figures}; ${name} a row: ${show(spot.cost)}`),
+      spot.interval && s("path", { d: `M${spot.x - 4},${low}h8m-4,0V${high}m-4,0h8` }),
+      s("circle", { cx: spot.x, cy: spot.y, r: 5.5 }),
+      labels[at] && s("text", labels[at], spot.text),
+    );
+  });
+  const caption = `${name} a row${isLog ? " (log scale)" : ""}`;
+  return s(
+    "svg",
+    {
+      class: "plot",
+      viewBox: `0 0 ${SIZE.width} ${SIZE.height}`,
+      role: "img",
+      "aria-label": `Quality against ${name}. The table below has the figures.`,
+    },
+    yAxis,
+    xAxis,
+    s("text", { class: "caption", x: (AREA.left + AREA.right) / 2, y: SIZE.height - 6 }, caption),
+    s("path", { class: "frontier", d: steps(frontier) ?? "" }),
+    ...marks,
+  );
+}
+
+function pointsOf({ summaries, labels }: Report, measure: Measure): Point[] {
+  return summaries.flatMap((summary, at) => {
+    const cost = costPerRow(summary, measure);
+    const { mean, interval } = summary;
+    if (cost === null || mean === null) return [];
+    return {
+      label: labels[at] ?? "",
+      cost,
+      mean,
+      interval,
+      isBest: isBestTradeOff(summary, summaries, measure),
+    };
+  });
+}
+
+function costScale(points: Point[]) {
+  const [least = 0, most = 0] = extent(points, ({ cost }) => cost);
+  const range = [AREA.left, AREA.right];
+  if (least === 0 || most / least < LOG_RATIO) {
+    const x = scaleLinear([0, most * 1.1 || 1], range).nice(6);
+    return { x, ticks: x.ticks(6), isLog: false };
+  }
+  const x = scaleLog([least / 1.6, most * 1.6], range);
+  const isRound = (tick: number) => /^[125]e/.test(tick.toExponential(0));
+  return { x, ticks: x.ticks().filter(isRound), isLog: true };
+}
+
+function qualityScale(points: Point[], isPassFail: boolean) {
+  const [least = 0, most = 1] = extent(points.flatMap(({ mean, interval }) => interval ?? [mean]));
+  const domain = isPassFail ? [0, 1] : [Math.min(0, least), most > 0 ? most : 1];
+  return scaleLinear(domain, [AREA.bottom, AREA.top]).nice(5);
+}

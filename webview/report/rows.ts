@@ -1,0 +1,125 @@
+// The table of rows. Each cell is a run, and opens its thought graph.
+import {
+  showQuality,
+  type DetailedReport,
+  type Outcome,
+} from "../../server/protocol/evaluation.js";
+import { count, excerpt } from "../../server/protocol/text.js";
+import { h, setChildren } from "../dom.js";
+import type { ReportHost } from "./host.js";
+import { chooser, section } from "./parts.js";
+
+const PAGE = 100;
+
+interface Run extends Outcome {
+  position: number;
+}
+
+/** A row under one seed. */
+type Line = DetailedReport["rows"][number] & { seed: number; runs: Run[] };
+
+type Filter = (line: Line) => boolean;
+
+const everything: Filter = () => true;
+
+const FILTERS: [Filter, string][] = [
+  [everything, "all"],
+  [({ runs }) => runs.some(({ score }) => score !== runs[0]?.score), "where they disagree"],
+  [({ runs }) => runs.some(({ score }) => score < 1), "with a wrong answer"],
+  [({ runs }) => runs.some(({ error }) => error !== undefined), "with a failure"],
+];
+
+export function rowsSection(report: DetailedReport, host: ReportHost): HTMLElement {
+  const lines = linesOf(report);
+  const hasExpected = lines.some(({ expected }) => expected !== undefined);
+  const hasSeeds = lines.length > report.rows.length;
+  const body = h("tbody");
+  const footer = h("p", { class: "muted" });
+
+  function lineRow(line: Line): HTMLElement {
+    const name = hasSeeds ? `${line.row}, seed ${line.seed}` : String(line.row);
+    const cells = report.labels.map((label, at) => {
+      const run = line.runs.find(({ configuration }) => configuration === at);
+      return h("td", {}, run ? runCell(run, `Row ${name} · ${label}`, report, host) : "not run");
+    });
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      textCell(line.input),
+      hasExpected && textCell(line.expected ?? ""),
+      ...cells,
+    );
+  }
+
+  function show(matching: Line[], from: number): void {
+    if (from === 0) body.replaceChildren();
+    const end = Math.min(matching.length, from + PAGE);
+    body.append(...matching.slice(from, end).map(lineRow));
+    const more =
+      end < matching.length && h("button", { onclick: () => show(matching, end) }, "Show more");
+    setChildren(footer, [`${end} of ${count(matching.length, "row")} `, more]);
+  }
+
+  const choices = FILTERS.map(([filter, name]): [Filter, string] => [
+    filter,
+    `${name} (${lines.filter(filter).length})`,
+  ]);
+  const control = chooser("Show", choices, everything, (filter) => show(lines.filter(filter), 0));
+  const headings = ["Row", "Input", ...(hasExpected ? ["Expected"] : []), ...report.labels];
+  const head = h(
+    "thead",
+    {},
+    h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading))),
+  );
+  const hint = report.outcomes.some((_, at) => host.hasGraph(at))
+    ? "Choose a result to open its thought graph."
+    : "The runs weren't saved, so there are no graphs to open.";
+  const table = h("div", { class: "scroller" }, h("table", { class: "rows" }, head, body));
+  return section("Rows", control, h("p", { class: "muted" }, hint), table, footer);
+}
+
+function linesOf({ rows, outcomes }: DetailedReport): Line[] {
+  const byRow = new Map(rows.map((row) => [row.row, row]));
+  const lines = new Map<string, Line>();
+  for (const [position, outcome] of outcomes.entries()) {
+    const { row, seed } = outcome;
+    const key = `${row} ${seed}`;
+    const line = lines.get(key) ?? { row, input: "", ...byRow.get(row), seed, runs: [] };
+    line.runs.push({ ...outcome, position });
+    lines.set(key, line);
+  }
+  return [...lines.values()];
+}
+
+function textCell(text: string): HTMLElement {
+  return h("td", { title: text }, h("span", { class: "text" }, excerpt(text, 200)));
+}
+
+function runCell(
+  run: Run,
+  title: string,
+  { isPassFail }: DetailedReport,
+  host: ReportHost,
+): HTMLElement {
+  const text = run.error ?? run.result;
+  return h(
+    "button",
+    {
+      class: "run",
+      title: excerpt(text, 1000),
+      disabled: !host.hasGraph(run.position),
+      onclick: () => host.openGraph(run.position, title),
+    },
+    markOf(run, isPassFail),
+    h("span", { class: "text" }, excerpt(text, 200)),
+  );
+}
+
+function markOf({ score, error }: Run, isPassFail: boolean): HTMLElement {
+  if (error !== undefined) return h("span", { class: "mark failed" }, "failed");
+  if (!isPassFail) return h("span", { class: "mark" }, showQuality(score, false));
+  return score === 1
+    ? h("span", { class: "mark best", role: "img", "aria-label": "correct" }, "✓")
+    : h("span", { class: "mark muted", role: "img", "aria-label": "wrong" }, "✗");
+}
