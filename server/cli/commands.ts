@@ -20,6 +20,21 @@ export const COMMANDS: Record<string, CommandRow> = {
   fmt: { summary: "Format files", load: () => import("./commands/fmt.js") },
   show: { summary: "List, print or export saved runs", load: () => import("./commands/show.js") },
   resume: { summary: "Go on from a saved run", load: () => import("./commands/resume.js") },
+  eval: {
+    summary: "Compare topologies, params and models on a data set",
+    load: () => import("./commands/eval.js"),
+    isSupervised: true,
+  },
+  tune: {
+    summary: "Search for the best params on a data set",
+    load: () => import("./commands/tune.js"),
+    isSupervised: true,
+  },
+  serve: {
+    summary: "Offer topologies as models behind an OpenAI-compatible endpoint",
+    load: () => import("./commands/serve.js"),
+    isSupervised: true,
+  },
   store: {
     summary: "Show the store's size, or clear it",
     load: () => import("./commands/store.js"),

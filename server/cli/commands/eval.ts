@@ -1,0 +1,64 @@
+import type { Command } from "commander";
+import { UsageError } from "../../engine/errors.js";
+import { evaluate } from "../../evaluation/evaluate.js";
+import { previewOf } from "../../evaluation/preview.js";
+import { configurationsOf, prepareStudy } from "../../evaluation/study.js";
+import { showQuality, type Report } from "../../protocol/evaluation.js";
+import { EXIT } from "../exit-status.js";
+import { amount } from "../flags.js";
+import { inert, noteColors, printJson, printNote } from "../terminal/output.js";
+import { addDataFlags, specOf, type DataFlags } from "./eval/flags.js";
+import { follow } from "./eval/follow.js";
+import { printReport } from "./eval/table.js";
+
+/** Every pair is compared, and a table of more can't be read. */
+const MOST_CONFIGURATIONS = 200;
+
+export function define(command: Command): void {
+  addDataFlags(command)
+    .argument("<FILE...>", ".tot or .got files")
+    .option(
+      "--min <QUALITY>",
+      "exit with 1 if a configuration's mean is lower: 0.8 or 80%",
+      quality,
+    )
+    .action(run);
+}
+
+function quality(text: string): number {
+  const size = text.endsWith("%")
+    ? amount(text.slice(0, -1)) / 100
+    : amount(text.replace(/^-/, ""));
+  return text.startsWith("-") ? -size : size;
+}
+
+async function run(files: string[], flags: DataFlags & { min?: number }): Promise<void> {
+  const study = await prepareStudy(specOf(files, flags));
+  const configurations = configurationsOf(study);
+  if (configurations.length > MOST_CONFIGURATIONS) {
+    throw new UsageError(
+      `That makes ${configurations.length} configurations, and the most is ${MOST_CONFIGURATIONS}. thicket tune searches more.`,
+    );
+  }
+  const { lines } = await previewOf(study, configurations);
+  printNote(`${inert(lines.join("\n"))}\n`);
+
+  const { report, stop } = await follow(
+    study,
+    flags,
+    (hooks) => evaluate(study, configurations, hooks),
+    ({ report }) =>
+      flags.json ? printJson({ configurations: report.summaries }) : printReport(report),
+  );
+  if (!stop && flags.min !== undefined) holdToMinimum(report, flags.min);
+}
+
+function holdToMinimum({ summaries, labels, isPassFail }: Report, least: number): void {
+  summaries.forEach(({ mean }, at) => {
+    // A mean that equals the threshold may be summed a hair below it.
+    if (mean !== null && mean >= least - 1e-12) return;
+    const [has, needs] = [mean, least].map((value) => showQuality(value, isPassFail));
+    printNote(noteColors.red(inert(`${labels[at]} scores ${has}, below the minimum of ${needs}.`)));
+    process.exitCode = EXIT.failed;
+  });
+}
