@@ -3,6 +3,7 @@ import { registerTests } from "./authoring/testing.js";
 import { registerPromptDocuments } from "./authoring/try-prompt.js";
 import { registerCommands } from "./commands.js";
 import { reportingErrors } from "./dialogs.js";
+import { registerEvaluation } from "./evaluation/commands.js";
 import { LanguageServer } from "./language-server.js";
 import { registerAnnotations } from "./results/annotations.js";
 import { registerHovers } from "./results/hovers.js";
@@ -25,6 +26,7 @@ const FEATURES: ((services: Services) => vscode.Disposable)[] = [
   registerPromptDocuments,
   registerTests,
   registerRunsView,
+  registerEvaluation,
   serveView,
   followSource,
 ];
