@@ -20,3 +20,11 @@ export function filesOf(texts: Record<string, string> = {}): Files {
 export function checked(text: string, others: Record<string, string> = {}, path = "main.got") {
   return checkProgram(path, filesOf({ ...others, [path]: text }));
 }
+
+/** A text after a quick fix. */
+export function applied(text: string, { edits }) {
+  return edits.reduceRight(
+    (fixed, edit) => fixed.slice(0, edit.span.start) + edit.text + fixed.slice(edit.span.end),
+    text,
+  );
+}

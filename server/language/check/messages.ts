@@ -162,6 +162,9 @@ export const MESSAGES = {
       `"${operator}" does not work on ${left} and ${right}.${sentence(advice)}`,
   ),
   "bad-index": error((index: string, target: string) => `Cannot look up ${index} in ${target}.`),
+  "too-complex": error(
+    (name: string, limit: number) => `The type "${name}" has more than ${count(limit, "part")}.`,
+  ),
   "bad-number": error((name: string, range: string) => `"${name}" must be ${range}.`),
   "never-equal": warning(
     (left: string, right: string, advice?: string) =>

@@ -3,12 +3,14 @@ import { distance } from "fastest-levenshtein";
 /** The candidate that a misspelt name most likely meant. Longer names may be further off. */
 export function nearName(name: string, candidates: Iterable<string>): string | undefined {
   const wanted = simplified(name);
-  let allowed = name.length < 3 ? 0 : Math.floor((name.length + 2) / 4);
+  let allowed = name.length < 2 ? 0 : Math.floor((name.length + 2) / 4);
   let nearest: string | undefined;
   for (const candidate of candidates) {
     if (candidate === name || Math.abs(candidate.length - name.length) > allowed + 2) continue;
     const edits = editsBetween(wanted, simplified(candidate));
-    if (edits > allowed) continue;
+    // Any two short names are an edit apart, so a short one may only have lost a letter.
+    const isFar = name.length < 3 && edits > 0 && candidate.length <= name.length;
+    if (edits > allowed || isFar) continue;
     nearest = candidate;
     allowed = edits - 1;
   }

@@ -113,8 +113,10 @@ function loop(use: StageUse): { subject: Meaning; result: Meaning } {
 }
 
 function choosesByScore(use: StageUse): boolean {
-  const schedule = use.expression("schedule");
   use.argument("schedule");
+  const schedule = use.expression("schedule");
   const [name = ""] = schedule ? textsOf(typeAt(schedule, use.env)) : [];
-  return use.expression("width") !== undefined || SCHEDULES_THAT_CHOOSE.includes(name);
+  const width = use.expression("width");
+  const hasWidth = width !== undefined && !(width.kind === "literal" && width.value === null);
+  return hasWidth || SCHEDULES_THAT_CHOOSE.includes(name);
 }

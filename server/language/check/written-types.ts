@@ -4,6 +4,10 @@ import type * as Ast from "../ast.js";
 import { ANY, either, listOf, mapOf, NULL, PRIMITIVES, type Type } from "../types.js";
 import { offerName, type FileChecker } from "./context.js";
 import { nearName } from "./near-name.js";
+import { sizeOf } from "./type-relations.js";
+
+/** Types made of types can double with every line. */
+const MAX_TYPE_PARTS = 10_000;
 
 /** What people who come from other languages write. */
 const FOREIGN_NAMES = new Map([
@@ -70,8 +74,11 @@ export function declaredType({ program }: FileChecker, binding: Binding): Type {
   const home = program.homeOf(binding);
   if (!binding.meaning && home && program.hasRoom && binding.declaration?.kind === "type") {
     program.pending.add(binding);
-    const type = resolveType(home, binding.declaration.type);
-    binding.meaning = { shape: "value", type: home.isBroken(binding.declaration) ? ANY : type };
+    const { name, type: written } = binding.declaration;
+    const type = resolveType(home, written);
+    const isVast = sizeOf(type) > MAX_TYPE_PARTS;
+    if (isVast) home.report(name, "too-complex", name.text, MAX_TYPE_PARTS);
+    binding.meaning = { shape: "value", type: isVast || home.isBroken(name) ? ANY : type };
     program.pending.delete(binding);
   }
   return binding.meaning?.type ?? ANY;
