@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { registerTests } from "./authoring/testing.js";
 import { registerPromptDocuments } from "./authoring/try-prompt.js";
 import { registerCommands } from "./commands.js";
+import { registerDebugger } from "./debug/register.js";
 import { reportingErrors } from "./dialogs.js";
 import { registerEvaluation } from "./evaluation/commands.js";
 import { LanguageServer } from "./language-server.js";
@@ -29,6 +30,7 @@ const FEATURES: ((services: Services) => vscode.Disposable)[] = [
   registerEvaluation,
   serveView,
   followSource,
+  registerDebugger,
 ];
 
 let active: Services | undefined;

@@ -43,4 +43,8 @@ export const COMMANDS: Record<string, CommandRow> = {
     summary: "Serve the language server protocol on standard input and output",
     load: () => import("./commands/lsp.js"),
   },
+  dap: {
+    summary: "Serve the debug adapter protocol on standard input and output",
+    load: () => import("./commands/dap.js"),
+  },
 };

@@ -1,11 +1,3 @@
-import type { Status } from "../protocol/report.js";
+import { EXIT_STATUS } from "../protocol/report.js";
 
-export const EXIT: Record<Status | "usage", number> = {
-  done: 0,
-  unsolved: 1,
-  failed: 1,
-  usage: 2,
-  budget: 3,
-  waiting: 4,
-  cancelled: 130,
-};
+export const EXIT = { ...EXIT_STATUS, usage: 2 };

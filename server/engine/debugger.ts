@@ -3,7 +3,6 @@ import type { ModelRequest } from "../protocol/calls.js";
 import type { DropReason, ThoughtId } from "../protocol/events.js";
 import type { Budget } from "../protocol/report.js";
 import type { Place, Site } from "../protocol/sites.js";
-import type { Steering } from "../protocol/steering.js";
 import type { Json } from "../protocol/values.js";
 
 export interface Debugger {
@@ -17,9 +16,12 @@ export interface Controls {
   hold(): void;
   release(): void;
   budgetLeft(): Budget;
-  /** The changes that the run started with, and those made since. */
-  steering(): Steering[];
+  /** The time, as events give it. */
+  now(): number;
 }
+
+/** It names no model where it goes to the run's own. */
+export type PendingRequest = Omit<ModelRequest, "model"> & { model?: string };
 
 export interface StopPoint {
   /** Before a stage handles a thought, before a prompt is sent, or after a drop or a failure. */
@@ -33,7 +35,7 @@ export interface StopPoint {
   /** Innermost first. */
   frames: Frame[];
   /** The prompt about to be sent. */
-  request?: ModelRequest;
+  request?: PendingRequest;
   /** Why the thought was dropped, or why it failed. */
   drop?: DropReason;
   error?: string;

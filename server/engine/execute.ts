@@ -1,5 +1,6 @@
 // A run from start to end: a checked program and a host in, events out.
 import type * as Ast from "../language/ast.js";
+import { DEFAULT_CALLS } from "../language/limits.js";
 import type { Program } from "../language/program.js";
 import { parseExpression } from "../language/syntax/parse.js";
 import type { RunEnded } from "../protocol/events.js";
@@ -16,7 +17,6 @@ import { evaluateBody } from "./expressions/blocks.js";
 import { evaluate, read } from "./expressions/evaluate.js";
 import { Binding, Scope, type Value } from "./expressions/scope.js";
 import type { Host } from "./host.js";
-import { DEFAULT_CALLS } from "./limits.js";
 import type { EngineOptions } from "./options.js";
 import { conclude, type Outcome } from "./run/conclusion.js";
 import { Run } from "./run/run.js";
@@ -43,7 +43,7 @@ export async function execute(
     hold: () => run.activity.hold(),
     release: () => run.activity.release(),
     budgetLeft: () => run.budgetLeft(),
-    steering: () => run.steering.all,
+    now: () => run.now(),
   });
 
   let outcome: Outcome | undefined;

@@ -1,9 +1,8 @@
 // Builds the points at which a debugger may stop. None of this runs without one.
-import type { ModelRequest } from "../protocol/calls.js";
 import type { DropReason } from "../protocol/events.js";
 import type { Site } from "../protocol/sites.js";
 import type { Context } from "./context.js";
-import type { StopPoint } from "./debugger.js";
+import type { PendingRequest, StopPoint } from "./debugger.js";
 import { LocalFailure } from "./errors.js";
 import type { Subject } from "./expressions/scope.js";
 import { frameOf } from "./inspection.js";
@@ -31,7 +30,7 @@ export function stopBeforeStage(
 
 export function stopBeforePrompt(
   site: Site,
-  request: ModelRequest,
+  request: PendingRequest,
   context: Context,
 ): Promise<void> {
   const [thought] = context.work?.thoughts ?? [];

@@ -1,7 +1,7 @@
 // The stages, as rows: one row feeds the checker, the engine, completion, hover and the reference.
 import type { Json } from "../protocol/values.js";
 import type { Argument, Expression } from "./ast.js";
-import { ANY, BOOL, INT, NUMBER, TEXT, type Type } from "./types.js";
+import { ANY, BOOL, INT, listOf, NUMBER, oneOf, TEXT, type Type } from "./types.js";
 
 export const SCHEDULES = ["beam", "bfs", "dfs", "best", "mcts", "adaptive"] as const;
 
@@ -39,10 +39,6 @@ export interface Stage {
   takesBlock?: true;
 }
 
-function oneOf(...values: string[]): Type {
-  return { kind: "union", members: values.map((value) => ({ kind: "literal", value })) };
-}
-
 function once(name: string, type: Type, doc: string, fallback?: Json): StageParameter {
   return { name, evaluated: "once", type, doc, default: fallback };
 }
@@ -59,7 +55,7 @@ function required(parameter: StageParameter): StageParameter {
   return { ...parameter, isRequired: true };
 }
 
-const LIST: Type = { kind: "list", item: ANY };
+const LIST = listOf(ANY);
 const role = once("role", TEXT, "A label for the new thoughts, shown in the view.");
 const partial = once("partial", BOOL, "Go on where some incoming thoughts failed.", false);
 const until = each("until", BOOL, "The condition to stop at. It is checked first.");
@@ -96,7 +92,7 @@ export const STAGES = {
       {
         name: "parents",
         evaluated: "made",
-        type: { kind: "list", item: INT },
+        type: listOf(INT),
         doc: "The positions in `them`, from 0, that the new value really used.",
       },
       partial,

@@ -17,7 +17,10 @@ export function fileName(path: string): string {
 }
 
 /** "dropped at line 23: ranked 7th of 14, 5 kept; cut-off 3, its score 2" */
-export function explainDrop(graph: Graph, { site, reason }: ThoughtDropped): string {
+export function explainDrop(
+  graph: Graph,
+  { site, reason }: Pick<ThoughtDropped, "site" | "reason">,
+): string {
   return `dropped at ${describeSite(graph, site)}: ${explainReason(graph, reason)}`;
 }
 

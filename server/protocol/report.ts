@@ -3,6 +3,15 @@ import type { Json } from "./values.js";
 
 export type Status = "done" | "unsolved" | "budget" | "waiting" | "cancelled" | "failed";
 
+export const EXIT_STATUS: Record<Status, number> = {
+  done: 0,
+  unsolved: 1,
+  failed: 1,
+  budget: 3,
+  waiting: 4,
+  cancelled: 130,
+};
+
 export interface Budget {
   calls: number;
   tokens?: number;

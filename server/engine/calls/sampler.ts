@@ -62,12 +62,12 @@ export class Sampler {
     caller: Context,
     inPrompt: Context,
   ): Promise<{ key: CallKey; reply: Reply }> {
+    caller.work?.announce(this.run);
+    if (this.run.host.debugger) await this.stopOnce(question, caller, inPrompt);
     const model = question.stubbed ? undefined : await this.modelOf(question.modelId);
     const sample = this.identify(question, model, caller);
     const { key } = sample;
     const { trail } = caller;
-    caller.work?.announce(this.run);
-    if (this.run.host.debugger) await this.stopOnce(sample, inPrompt);
 
     const pending = this.samples.get(key) ?? this.obtain(sample, caller);
     this.samples.set(key, pending);
@@ -111,9 +111,11 @@ export class Sampler {
   }
 
   /** A debugger stops once for all the samples of a request. */
-  private stopOnce({ batch, question, request }: Sample, context: Context): Promise<void> {
-    const stop = this.stops.get(batch) ?? stopBeforePrompt(question.prompt, request, context);
-    this.stops.set(batch, stop);
+  private stopOnce(question: Question, caller: Context, inPrompt: Context): Promise<void> {
+    const request = { model: question.modelId, ...question.request };
+    const key = `${JSON.stringify(request)}|${caller.work?.family ?? caller.turn}`;
+    const stop = this.stops.get(key) ?? stopBeforePrompt(question.prompt, request, inPrompt);
+    this.stops.set(key, stop);
     return stop;
   }
 

@@ -5,6 +5,7 @@ import { LocalFailure } from "../errors.js";
 import { blockScope, evaluateBody } from "../expressions/blocks.js";
 import { Scope, type Binding, type Target, type Value } from "../expressions/scope.js";
 import { MAX_CALL_DEPTH } from "../limits.js";
+import { refuseWhileInspecting } from "../stops.js";
 import { bindParameters } from "./parameters.js";
 
 export async function callTopology(
@@ -39,6 +40,7 @@ async function activate(
   site: Site,
   caller: Context,
 ): Promise<Context> {
+  refuseWhileInspecting(name, caller);
   const depth = caller.activation.depth + 1;
   if (depth > MAX_CALL_DEPTH) {
     throw new LocalFailure(`${name} is ${MAX_CALL_DEPTH} calls deep. Give it a way to stop.`);

@@ -120,7 +120,7 @@ async function evaluateComprehension(node: Ast.Comprehension, context: Context):
   }
   const isConcurrent = mayWait(value) || (condition !== undefined && mayWait(condition));
   const items = await together(source, isConcurrent, context, async (item, outer, at) => {
-    await context.run.activity.breathe();
+    if (!context.isInspecting) await context.run.activity.breathe();
     const scope = outer.scope.withName(variable.text, Binding.of(item));
     const inner = { ...outer, scope, iteration: `${outer.iteration}#${at}` };
     return !condition || (await holds(condition, inner)) ? read(value, inner) : undefined;

@@ -1,4 +1,5 @@
 import type * as Ast from "../../language/ast.js";
+import { DEFAULT_CALLS } from "../../language/limits.js";
 import type { Program } from "../../language/program.js";
 import type { CallKey, EffectOutcome, RunEvent } from "../../protocol/events.js";
 import type { Budget } from "../../protocol/report.js";
@@ -10,7 +11,7 @@ import type { Stubs } from "../calls/stubs.js";
 import { FatalError } from "../errors.js";
 import type { Binding } from "../expressions/scope.js";
 import type { Host } from "../host.js";
-import { DEFAULT_CALLS, MAX_RECURSIVE_CALLS, MAX_THOUGHTS } from "../limits.js";
+import { MAX_RECURSIVE_CALLS, MAX_THOUGHTS } from "../limits.js";
 import type { EngineOptions } from "../options.js";
 import { Activity } from "./activity.js";
 import { Health } from "./health.js";

@@ -1,3 +1,4 @@
+import { DEFAULT_STEPS } from "../../language/limits.js";
 import type { Schedule } from "../../language/stages.js";
 import { LocalFailure } from "../errors.js";
 import type { StageCall } from "../stages/stage-call.js";
@@ -6,8 +7,6 @@ import { adaptive, monteCarlo } from "./bandits.js";
 import { Exploration } from "./exploration.js";
 import { bestFirst, depthFirst, followAgenda } from "./agendas.js";
 import { byLevels } from "./levels.js";
-
-const DEFAULT_STEPS = 100;
 
 const SCHEDULES: Record<Schedule, (exploration: Exploration) => Promise<void>> = {
   beam: (exploration) => byLevels(exploration, "per level"),

@@ -1,0 +1,101 @@
+// The debugger in the editor. A debugged run is an ordinary live run, in another process entry.
+import { resolve } from "node:path";
+import * as vscode from "vscode";
+import { DEBUG_PROCESS, type Environment } from "../../server/dap/target.js";
+import { fileName } from "../../server/protocol/explain.js";
+import { reportingErrors } from "../dialogs.js";
+import { isSource, targetOf, uriOf } from "../documents.js";
+import { prepareRun } from "../runs/prepare.js";
+import { mayRun } from "../runs/trust.js";
+import type { Services } from "../services.js";
+
+const TYPE = "thicket";
+
+export function registerDebugger(services: Services): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.commands.registerCommand(
+      "thicket.debug",
+      (target?: vscode.Uri | string, entry?: unknown) =>
+        reportingErrors(() => startDebugging(targetOf(target, services.view.file), entry)),
+    ),
+    vscode.debug.registerDebugConfigurationProvider(TYPE, { resolveDebugConfiguration }),
+    vscode.debug.registerDebugAdapterDescriptorFactory(TYPE, {
+      createDebugAdapterDescriptor: (session) => adapterFor(session, services),
+    }),
+  );
+}
+
+async function startDebugging(uri: vscode.Uri, entry: unknown): Promise<void> {
+  if (!mayRun()) return;
+  const configuration = {
+    ...configurationFor(uri),
+    entry: typeof entry === "string" ? entry : undefined,
+  };
+  await vscode.debug.startDebugging(vscode.workspace.getWorkspaceFolder(uri), configuration);
+}
+
+/** F5 with no launch.json comes with an empty configuration, and means the active file. */
+function resolveDebugConfiguration(
+  _folder: vscode.WorkspaceFolder | undefined,
+  configuration: vscode.DebugConfiguration,
+): vscode.DebugConfiguration {
+  const document = vscode.window.activeTextEditor?.document;
+  if (configuration.program || !document || !isSource(document)) return configuration;
+  return { ...configurationFor(document.uri), ...configuration };
+}
+
+function configurationFor(uri: vscode.Uri): vscode.DebugConfiguration {
+  return { type: TYPE, request: "launch", name: fileName(uri.path), program: sourceOf(uri) };
+}
+
+async function adapterFor(
+  { id, workspaceFolder }: vscode.DebugSession,
+  services: Services,
+): Promise<vscode.DebugAdapterDescriptor> {
+  const { ThicketSession } = await import("../../server/dap/session.js");
+  const session = new ThicketSession(environmentOf(services, workspaceFolder));
+  const listeners = vscode.Disposable.from(
+    services.view.onMessage((message) => {
+      if (message.type === "selected") session.select(message.thought ?? undefined);
+    }),
+    vscode.debug.onDidTerminateDebugSession((ended) => ended.id === id && listeners.dispose()),
+  );
+  return new vscode.DebugAdapterInlineImplementation(session);
+}
+
+function environmentOf(
+  services: Services,
+  folder: vscode.WorkspaceFolder | undefined,
+): Environment {
+  return {
+    async start({ program, entry, inputs, params, model, baseUrl, seed }, listeners) {
+      const request = { entry, inputs, params, model, baseUrl, seed };
+      const spec = await prepareRun(services, uriFor(program, folder), request);
+      if (!spec) return undefined;
+      const live = await services.live.start(spec, { entry: DEBUG_PROCESS, ...listeners });
+      return {
+        graph: live.run.graph,
+        send: (message) => live.send(message),
+        stop: () => live.stop(),
+      };
+    },
+
+    async sitesIn(source) {
+      const description = await services.language.describe(uriFor(source, folder));
+      return description?.sites.filter(({ place }) => place.file === description.file) ?? [];
+    },
+
+    sourceOf: (file) => sourceOf(uriOf(file)),
+    tellView: (message) => services.view.post(message),
+  };
+}
+
+/** The protocol names a file by its path, and anything else by its URI. */
+function sourceOf(uri: vscode.Uri): string {
+  return uri.scheme === "file" ? uri.fsPath : uri.toString();
+}
+
+function uriFor(source: string, folder: vscode.WorkspaceFolder | undefined): vscode.Uri {
+  if (source.startsWith("untitled:")) return vscode.Uri.parse(source);
+  return vscode.Uri.file(resolve(folder?.uri.fsPath ?? "", source));
+}

@@ -1,0 +1,60 @@
+// Between the debug adapter and the process that it debugs. These add to a run's own messages.
+import type { PendingRequest, Variable } from "../engine/debugger.js";
+import type { DropReason, ThoughtId } from "../protocol/events.js";
+import type { Budget } from "../protocol/report.js";
+import type { Place, SiteId } from "../protocol/sites.js";
+import type { Json } from "../protocol/values.js";
+
+export interface Breakpoint {
+  id: number;
+  /** A stage's or a prompt's place, or what must have happened to a thought. */
+  on: Place | "failed" | "dropped";
+  condition?: string;
+  hitCondition?: string;
+  logMessage?: string;
+}
+
+export type Motion = "continue" | "over" | "in" | "out" | "back" | "rewind";
+
+export interface Stop {
+  reason: "entry" | "step" | "pause" | "breakpoint" | "exception";
+  breakpoint?: number;
+  site: SiteId;
+  thought?: ThoughtId;
+  frames: { name: string; place: Place }[];
+  request?: PendingRequest;
+  drop?: DropReason;
+  error?: string;
+  budgetLeft: Budget;
+  /** Set after stepping back: the time that the view should show. */
+  at?: number;
+}
+
+/** A step into a value: a field's name or an item's position. */
+export type Path = (string | number)[];
+
+/** What the adapter may ask of the process. */
+export interface Debuggee {
+  setBreakpoints(breakpoints: Breakpoint[]): void;
+  /** Until this, the run is held at its first stage. */
+  begin(stopsOnEntry: boolean): void;
+  move(motion: Motion): void;
+  pause(): void;
+  variables(frame: number): Promise<Variable[]>;
+  evaluate(frame: number, expression: string): Promise<Json>;
+  /** Sets `score`, `it` or a part of `it` to an expression's value, and gives that value. */
+  assign(target: Path, expression: string): Promise<Json>;
+}
+
+export interface ToDebuggee {
+  type: "debug-request";
+  id: number;
+  method: keyof Debuggee;
+  args: unknown[];
+}
+
+export type DebuggeeEvent =
+  { type: "debug-stopped"; stop: Stop } | { type: "debug-output"; text: string; place: Place };
+
+export type FromDebuggee =
+  DebuggeeEvent | { type: "debug-response"; id: number; result?: unknown; error?: string };

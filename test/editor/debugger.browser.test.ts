@@ -1,0 +1,65 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startModelServer } from "../support/model-server.js";
+import { openEditor } from "./support/driver.js";
+
+const SOURCE = `prompt extend(word) -> [text] "Add a letter to \${word}."
+
+topology main() {
+  "th"
+  | search("beam", depth: 3, width: 2, goal: it == "thick") {
+      | branch(extend(it), max: 3)
+      | score(len(split(it, "a")))
+    }
+}
+`;
+
+let server;
+let editor;
+
+beforeAll(async () => {
+  const words = (word) => ["a", "e", word.endsWith("c") ? "k" : "i"].map((letter) => word + letter);
+  server = await startModelServer({
+    reply: ({ prompt }) => JSON.stringify(words(/letter to (\w+)/.exec(prompt)[1])),
+  });
+  const settings = { "thicket.model": "scripted", "thicket.baseUrl": server.url };
+  editor = await openEditor({ files: { "words.tot": SOURCE }, open: "words.tot", settings });
+});
+
+afterAll(async () => {
+  await editor?.close();
+  await server?.close();
+});
+
+test("F5 stops on a breakpoint with no launch.json, and goes on with a changed thought", async () => {
+  const { page, view } = editor;
+  const variable = (text) => page.locator(".debug-variables .monaco-list-row", { hasText: text });
+  await editor.lens("Debug").waitFor();
+  await editor.goTo(6);
+  await page.keyboard.press("F9");
+  await page.locator(".codicon-debug-breakpoint").first().waitFor();
+  await page.keyboard.press("F5");
+
+  await page.locator(".debug-top-stack-frame-line").waitFor();
+  await variable('"th"').first().waitFor();
+  await view.locator('.status[data-status="paused"]').waitFor();
+  expect(server.requests).toEqual([]);
+
+  await page.locator(".debug-toolbar .codicon-debug-continue").click();
+  await variable('"tha"').first().waitFor();
+  await view.locator(".thought.is-selected", { hasText: "a" }).waitFor();
+  await view.locator('.thought[data-state="dropped"]').click();
+  await variable("Selected in the view").waitFor();
+  await editor.screenshot("debugger-paused");
+
+  await variable('"tha"').first().locator(".value").dblclick();
+  await page.locator(".debug-variables input").fill('"thic"');
+  await page.keyboard.press("Enter");
+  await view.locator(".thought.is-steered", { hasText: "ic" }).waitFor();
+  await editor.command("Remove All Breakpoints");
+  await page.locator(".debug-toolbar .codicon-debug-continue").click();
+
+  await view.locator('.status[data-status="done"]').waitFor();
+  expect(await view.locator(".answer").innerText()).toContain("thick");
+  await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  await editor.screenshot("debugger-ended");
+});
