@@ -86,12 +86,15 @@ export async function measure() {
     const lines = text.split("\n");
     const line = lines.findIndex((one) => one.includes("score(worth[judge_50"));
     const at = (piece) => ({ line, character: lines[line].indexOf(piece) });
-    const digit = { start: at("2)"), end: { line, character: at("2)").character + 1 } };
     let version = 0;
-    const keystroke = () => ({
-      textDocument: { uri: URI, version: ++version },
-      contentChanges: [{ range: digit, text: String(1 + (version % 9)) }],
-    });
+    // A digit is typed and then deleted, so that all the text after it moves.
+    const keystroke = () => {
+      const start = at("2)");
+      const isTyping = ++version % 2 === 1;
+      const end = { line, character: start.character + (isTyping ? 0 : 1) };
+      const change = { range: { start, end }, text: isTyping ? "1" : "" };
+      return { textDocument: { uri: URI, version }, contentChanges: [change] };
+    };
     const complete = () =>
       connection.sendRequest("textDocument/completion", {
         textDocument: { uri: URI },

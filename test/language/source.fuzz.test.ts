@@ -7,9 +7,10 @@ import { checkProgram } from "../../server/language/check.js";
 import { decodeSource } from "../../server/language/decode.js";
 import { format } from "../../server/language/format/format.js";
 import { parse, parseExpression } from "../../server/language/syntax/parse.js";
+import { reparse } from "../../server/language/syntax/reparse.js";
 import { childrenOf, walk } from "../../server/language/walk.js";
 import { nodeFiles } from "../../server/runner/files.js";
-import { damaged, meaningOf, programs, rounds } from "../support/sources.js";
+import { damaged, edited, meaningOf, programs, rounds } from "../support/sources.js";
 
 const PATH = resolve("examples/fuzzed.got");
 
@@ -42,3 +43,14 @@ test.each([
   ["damaged programs", damaged],
   ["random bytes", fc.uint8Array({ maxLength: 200 }).map(decodeSource)],
 ])("%s", { timeout: 0 }, (_, texts) => fc.assert(fc.property(texts, survives), rounds(150)));
+
+test("parsing only what an edit touched gives the same as parsing it all", { timeout: 0 }, () => {
+  const agrees = (versions) => {
+    let earlier;
+    for (const text of [...versions, ...versions.toReversed()]) {
+      earlier = { text, result: reparse(text, earlier) };
+      expect(JSON.stringify(earlier.result)).toBe(JSON.stringify(parse(text)));
+    }
+  };
+  fc.assert(fc.property(edited, agrees), rounds(100));
+});

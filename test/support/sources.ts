@@ -133,8 +133,8 @@ const scrap = fc.oneof(
   fc.string({ unit: "binary", maxLength: 3 }),
 );
 
-/** Real and random programs, with a few pieces cut out or put in. */
-export const damaged = fc
+/** A real or random program, and then its versions as a few pieces are cut out or put in. */
+export const edited = fc
   .tuple(
     fc.oneof(oneOf(...SHIPPED.map(({ text }) => text)), programs),
     fc.array(fc.tuple(fc.noBias(fc.nat(999_983)), fc.nat(12), scrap), {
@@ -142,9 +142,14 @@ export const damaged = fc
       maxLength: 4,
     }),
   )
-  .map(([original, edits]) =>
-    edits.reduce((text, [position, cut, inserted]) => {
+  .map(([original, edits]) => {
+    const versions = [original];
+    for (const [position, cut, inserted] of edits) {
+      const text = versions.at(-1);
       const at = position % (text.length + 1);
-      return text.slice(0, at) + inserted + text.slice(at + cut);
-    }, original),
-  );
+      versions.push(text.slice(0, at) + inserted + text.slice(at + cut));
+    }
+    return versions;
+  });
+
+export const damaged = edited.map((versions) => versions.at(-1));

@@ -10,6 +10,8 @@ export interface Lexed {
   tokens: IToken[];
   comments: Span[];
   problems: Problem[];
+  /** What was searched for to the end of the text in vain, if anything. */
+  unclosed: Set<"fence" | "hole">;
 }
 
 /** Habits from other languages: each is reported, then read as what was meant, if anything. */
@@ -54,25 +56,23 @@ const lexer = new Lexer(
   { positionTracking: "onlyOffset", skipValidations: true },
 );
 
-const UNCLOSED_FENCE = "This text is never closed.";
-
 export function lex(text: string): Lexed {
   const lexed = lexWith(new StringScanner(false), text);
+  if (!lexed.unclosed.has("fence")) return lexed;
   // Lost closing quotes turn every later prompt inside out. Look for where they belonged.
-  const hasLostQuotes = lexed.problems.some(({ message }) => message.startsWith(UNCLOSED_FENCE));
-  return hasLostQuotes ? lexWith(new StringScanner(true), text) : lexed;
+  return { ...lexWith(new StringScanner(true), text), unclosed: lexed.unclosed };
 }
 
 function lexWith(scanner: StringScanner, text: string): Lexed {
   strings = scanner;
-  const lexed: Lexed = { tokens: [], comments: [], problems: [] };
+  const lexed: Lexed = { tokens: [], comments: [], problems: [], unclosed: new Set() };
   addCode(lexed, text, 0);
   return lexed;
 }
 
 /** @param base Where `code` starts in the file. */
 function addCode(lexed: Lexed, code: string, base: number): void {
-  const isStray = strayCloserFinder();
+  let isStray = strayCloserFinder();
   for (const token of lexer.tokenize(code).tokens) {
     token.startOffset += base;
     const type = token.tokenType;
@@ -91,6 +91,8 @@ function addCode(lexed: Lexed, code: string, base: number): void {
       );
     } else {
       const keyword = type === T.Name ? T.KEYWORDS.get(token.image) : undefined;
+      if (keyword && T.startsDeclaration(code, token.startOffset - base))
+        isStray = strayCloserFinder();
       lexed.tokens.push(keyword ? retype(token, keyword) : token);
     }
   }
@@ -133,6 +135,8 @@ function addString(lexed: Lexed, code: string, base: number, string: StringExten
   }
 
   const { start, end, quotes, holes, isClosed } = string;
+  if (quotes > 1 && !isClosed) lexed.unclosed.add("fence");
+  if (holes.some((hole) => !hole.isClosed)) lexed.unclosed.add("hole");
   if (quotes === 1 && holes.length === 0) return add(T.PlainString, start, end, texts[0]);
   add(T.StringStart, start, start + quotes, texts);
   for (const hole of holes) {
@@ -152,7 +156,7 @@ function whatIsUnclosed({
   isClosed,
 }: StringExtent): Problem | undefined {
   if (!isClosed && quotes > 1) {
-    const message = `${UNCLOSED_FENCE} End it with \`${'"'.repeat(Math.min(quotes, 12))}\`.`;
+    const message = `This text is never closed. End it with \`${'"'.repeat(Math.min(quotes, 12))}\`.`;
     return syntaxProblem({ start, end: start + quotes }, message);
   }
   const hole = holes.find((one) => !one.isClosed);

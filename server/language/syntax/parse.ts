@@ -1,7 +1,6 @@
 // Text to a syntax tree. Any text has one; what is wrong with it comes back beside the tree.
-import type { CstNode } from "chevrotain";
 import { count } from "../../protocol/text.js";
-import type { BinaryExpression, Expression, Node, SourceFile, Span } from "../ast.js";
+import type { BinaryExpression, Expression, Node, SourceFile } from "../ast.js";
 import { childrenOf } from "../walk.js";
 import { missingAt, nodes } from "./cst.js";
 import { Grammar } from "./grammar.js";
@@ -12,58 +11,57 @@ import { expression } from "./to-expression.js";
 
 export type { Problem };
 
-let grammar: Grammar | undefined;
-
-export function parse(text: string): { syntax: SourceFile; problems: Problem[] } {
-  const empty: SourceFile = {
-    kind: "file",
-    declarations: [],
-    comments: [],
-    start: 0,
-    end: text.length,
-  };
-  const { root, problems } = read(text, "file", empty, (tree, comments) => ({
-    ...empty,
-    declarations: nodes(tree, "declaration").map(toDeclaration),
-    comments,
-  }));
-  return { syntax: root, problems };
+export interface Parsed {
+  syntax: SourceFile;
+  problems: Problem[];
+  /** Set where a problem may depend on all the text after it, as an unclosed string's does. */
+  hasOpenEnd?: true;
 }
 
-export function parseExpression(text: string): { expression: Expression; problems: Problem[] } {
-  const { root, problems } = read<Expression>(text, "loneExpression", missingAt(0), (tree) =>
-    expression(tree),
-  );
-  return { expression: root, problems };
-}
-
-function read<Root extends Node>(
-  text: string,
-  rule: "file" | "loneExpression",
-  pastLimit: Root,
-  convert: (tree: CstNode, comments: Span[]) => Root,
-): { root: Root; problems: Problem[] } {
+export function parse(text: string): Parsed {
+  const whole = { kind: "file", start: 0, end: text.length } as const;
   try {
-    if (text.length > LIMITS.characters) {
-      const most = count(LIMITS.characters, "character");
-      throw new LimitPassed(
-        0,
-        `This source is longer than ${most}. Read data with \`file(path)\`.`,
-      );
-    }
-    grammar ??= new Grammar();
-    const lexed = lex(text);
-    const { tree, problems } = grammar.read(grammar[rule], text, lexed);
-    const root = convert(tree, lexed.comments);
-    inspect(root, 0, problems);
-    return { root, problems: problems.sort((a, b) => a.span.start - b.span.start) };
+    const { tree, problems, lexed } = read(text, "file");
+    const declarations = nodes(tree, "declaration").map(toDeclaration);
+    const syntax = { ...whole, declarations, comments: lexed.comments };
+    const parsed = { syntax, problems: inspected(syntax, problems) };
+    return lexed.unclosed.size > 0 ? { ...parsed, hasOpenEnd: true } : parsed;
   } catch (error) {
-    if (error instanceof LimitPassed) return { root: pastLimit, problems: [error.problem] };
-    throw error;
+    if (!(error instanceof LimitPassed)) throw error;
+    const syntax = { ...whole, declarations: [], comments: [] };
+    return { syntax, problems: [error.problem], hasOpenEnd: true };
   }
 }
 
-/** Finds what the grammar lets through but shows in the tree. */
+export function parseExpression(text: string): { expression: Expression; problems: Problem[] } {
+  try {
+    const { tree, problems } = read(text, "loneExpression");
+    const root = expression(tree);
+    return { expression: root, problems: inspected(root, problems) };
+  } catch (error) {
+    if (!(error instanceof LimitPassed)) throw error;
+    return { expression: missingAt(0), problems: [error.problem] };
+  }
+}
+
+let grammar: Grammar | undefined;
+
+function read(text: string, rule: "file" | "loneExpression") {
+  if (text.length > LIMITS.characters) {
+    const most = count(LIMITS.characters, "character");
+    throw new LimitPassed(0, `This source is longer than ${most}. Read data with \`file(path)\`.`);
+  }
+  grammar ??= new Grammar();
+  const lexed = lex(text);
+  return { ...grammar.read(grammar[rule], text, lexed), lexed };
+}
+
+/** Adds what the grammar lets through but the tree shows. */
+function inspected(root: Node, problems: Problem[]): Problem[] {
+  inspect(root, 0, problems);
+  return problems.sort((a, b) => a.span.start - b.span.start);
+}
+
 function inspect(node: Node, depth: number, problems: Problem[]): void {
   if (depth > LIMITS.height) {
     const message = `This has more than ${LIMITS.height} stages or operators in a row.`;

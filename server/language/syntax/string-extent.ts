@@ -1,7 +1,7 @@
 // Finds where a string ends, and the `${…}` holes in it. No regular expression can: they nest.
 import type { Span } from "../ast.js";
 import { LIMITS, nestedTooDeeply } from "./problems.js";
-import { WORD } from "./tokens.js";
+import { DECLARATION_HEAD } from "./tokens.js";
 
 export interface StringExtent extends Span {
   /** How many quotes open it: one, or three and more. */
@@ -18,10 +18,7 @@ export interface Hole extends Span {
 const QUOTES = /"*/y;
 const IN_LINE = /["\r\n]|\\[^\r\n]|\$\{/g;
 const IN_FENCE = /"{3,}|\\\$\{|\$\{/g;
-const IN_FENCE_OR_DECLARATION = new RegExp(
-  `${IN_FENCE.source}|^(?:(?:prompt|topology) ${WORD}\\(|(?:input|param|const|type) ${WORD} ?[:=])`,
-  "gm",
-);
+const IN_FENCE_OR_DECLARATION = new RegExp(`${IN_FENCE.source}|${DECLARATION_HEAD}`, "gm");
 const IN_HOLE = /["{}]|#.*/g;
 const DOTTED_NAME = /[\w.]*/y;
 

@@ -22,6 +22,16 @@ export function isName(text: string): boolean {
   return isWord(text) && !RESERVED_WORDS.includes(text);
 }
 
+/** The source of a pattern for the start of a line that, outside strings, must be a declaration. */
+export const DECLARATION_HEAD = `^(?:(?:prompt|topology) ${WORD}\\(|(?:input|param|const|type) ${WORD} ?[:=])`;
+
+const AT_DECLARATION = new RegExp(`(?<![^\\r\\n])${DECLARATION_HEAD}`, "my");
+
+export function startsDeclaration(text: string, offset: number): boolean {
+  AT_DECLARATION.lastIndex = offset;
+  return AT_DECLARATION.test(text);
+}
+
 export function spanOf(token: IToken): Span {
   return { start: token.startOffset, end: token.startOffset + token.image.length };
 }
