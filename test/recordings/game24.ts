@@ -45,7 +45,7 @@ export function solves(puzzle, line) {
   }
 }
 
-function subjectOf(candidate) {
+export function subjectOf(candidate) {
   const line = candidate.trim().split("\n").at(-1);
   return line.includes("left: ")
     ? line.split("left: ").at(-1).split(")")[0]

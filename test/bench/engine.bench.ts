@@ -1,0 +1,46 @@
+// The engine's own cost for each thought, saving included, beside LangGraph.js's for each node.
+import { median } from "d3";
+import { startChild } from "./support/child.js";
+
+const SIZES = [1000, 10_000, 100_000];
+const SHAPES = {
+  wide: "Thoughts side by side",
+  deep: "A chain",
+  called: "Side by side, each from an instant model, cached",
+};
+
+async function run(engine, shape, size) {
+  const results = [];
+  for (let repeat = 0; repeat < 3; repeat++) {
+    results.push(await startChild("engine", { engine, shape, size }));
+  }
+  const ms = median(results, (one) => one.ms);
+  return { ms, micros: (ms * 1000) / size, megabytes: median(results, (one) => one.megabytes) };
+}
+
+export async function measure() {
+  const rows = [];
+  for (const [shape, name] of Object.entries(SHAPES)) {
+    const own = [];
+    for (const size of SIZES) own.push(await run("thicket", shape, size));
+    const costs = `${own.map(({ micros }) => micros.toFixed(0)).join(", ")} µs`;
+    const peer = await run("peer", shape === "deep" ? "deep" : "wide", 1000);
+    const lead = peer.micros / Math.max(...own.map(({ micros }) => micros));
+    rows.push({
+      work: `${name}: 1,000, 10,000 and 100,000`,
+      measured: `${costs} each; at worst ${lead.toFixed(0)} x below LangGraph.js's ${peer.micros.toFixed(0)} µs`,
+      target: "20 x below its cost at 1,000",
+      met: lead >= 20,
+    });
+
+    const [, medium, large] = own;
+    const growth = large.ms / medium.ms;
+    rows.push({
+      work: `${name}: 100,000 against 10,000`,
+      measured: `${growth.toFixed(1)} x the time; ${large.megabytes.toFixed(0)} MB at the peak`,
+      target: "12 x; 500 MB",
+      met: growth <= 12 && large.megabytes < 500,
+    });
+  }
+  return rows;
+}
