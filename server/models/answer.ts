@@ -2,10 +2,10 @@
 import type { ModelRequest, Reply } from "../protocol/calls.js";
 import { count, excerpt } from "../protocol/text.js";
 
-/** Of one reply, thinking included. Far above any `max_tokens` that a model accepts. */
-export const MAX_REPLY_CHARACTERS = 2_000_000;
+/** Of one reply, thinking included. About 250,000 tokens. */
+export const MAX_REPLY_CHARACTERS = 1_000_000;
 
-const OPENER = "<think>";
+export const OPENER = "<think>";
 const CLOSER = "</think>";
 
 export interface Written {

@@ -93,7 +93,7 @@ describe("a reply that can't be used says why", () => {
     [{ text: " \n" }, "empty", /was empty/],
     [{ text: null, finish: "content_filter" }, "refused", /a filter held it/],
     [{ text: null, fields: { refusal: "I won't." } }, "refused", /refused to answer: I won't/],
-    [{ text: "x".repeat(2_000_001) }, "length", /limit of 2,000,000 characters/],
+    [{ text: "x".repeat(1_000_001) }, "length", /limit of 1,000,000 characters/],
   ])("case %#", async (reply, finish, problem) => {
     const { model, server } = await modelOn({ reply });
     const replies = await ask(model).replies;

@@ -18,6 +18,8 @@ export interface Prompt {
   request: ModelRequest;
   model: LlamaModel;
   tokens: Token[];
+  /** What the chat template has already written of the reply. */
+  opening: string;
   startGrammar(): LlamaGrammarEvaluationState | undefined;
   /** Set once any of its samples has begun. */
   isSent?: boolean;
@@ -39,7 +41,7 @@ export class Draw {
   private readonly tokens: Token[] = [];
   /** How many of the tokens are in `content`. */
   private decoded = 0;
-  private content = "";
+  private content: string;
   private startedAt = 0;
   private cachedInput = 0;
 
@@ -47,6 +49,7 @@ export class Draw {
     readonly prompt: Prompt,
     private readonly position: number,
   ) {
+    this.content = prompt.opening;
     const { signal } = prompt.batch;
     this.forget = onAbort(signal, () => this.fail(signal.reason));
     if (signal.aborted) this.fail(signal.reason);

@@ -1,5 +1,4 @@
 // A GGUF file, loaded by node-llama-cpp.
-import { availableParallelism } from "node:os";
 import type * as Library from "node-llama-cpp";
 import type { ChatHistoryItem, ChatWrapper, LlamaGrammar, LlamaModel } from "node-llama-cpp";
 import { FatalError, LocalFailure } from "../../engine/errors.js";
@@ -7,16 +6,19 @@ import type { Batch } from "../../engine/model.js";
 import { textOfMessage, type Message, type Reply } from "../../protocol/calls.js";
 import { count, excerpt, messageOf } from "../../protocol/text.js";
 import type { JsonRecord } from "../../protocol/values.js";
+import { OPENER } from "../answer.js";
 import { Draw, type Prompt } from "./draw.js";
 import { toGrammarSchema } from "./grammar.js";
 import { Scheduler } from "./scheduler.js";
+import { Threads } from "./threads.js";
 
 export async function loadRuntime(id: string, path: string, concurrency: number | undefined) {
   const complaints: string[] = [];
   const { library, llama } = await loadLibrary((message) => complaints.push(message));
+  const threads = new Threads(llama);
   try {
     const model = await llama.loadModel({ modelPath: path });
-    return new Runtime(id, library, model, concurrency);
+    return new Runtime(id, library, model, new Scheduler(model, threads, concurrency));
   } catch (error) {
     await llama.dispose();
     throw new FatalError(
@@ -35,9 +37,6 @@ async function loadLibrary(onError: (message: string) => void) {
       logLevel: library.LlamaLogLevel.error,
       logger: (_, message) => onError(message),
     });
-    // Its default is at least 4, and with more threads than cores it runs a hundred times slower.
-    const cores = Math.min(availableParallelism(), llama.cpuMathCores);
-    llama.maxThreads = Number(process.env.THICKET_THREADS) || cores;
     return { library, llama };
   } catch (error) {
     throw new FatalError(
@@ -50,20 +49,18 @@ async function loadLibrary(onError: (message: string) => void) {
 
 export class Runtime {
   private readonly template: ChatWrapper;
-  private readonly scheduler: Scheduler;
   private readonly grammars = new Map<string, Promise<LlamaGrammar>>();
 
   constructor(
     private readonly id: string,
     private readonly library: typeof Library,
     private readonly model: LlamaModel,
-    concurrency: number | undefined,
+    private readonly scheduler: Scheduler,
   ) {
     // On a laptop, thinking takes minutes and seldom fits in a prompt's max_tokens.
     this.template = library.resolveChatWrapper(model, {
       customWrapperSettings: { qwen: { thoughts: "discourage" } },
     });
-    this.scheduler = new Scheduler(model, concurrency);
   }
 
   async sample(batch: Batch): Promise<Promise<Reply>[]> {
@@ -86,7 +83,7 @@ export class Runtime {
     await this.model.llama.dispose();
   }
 
-  private render({ request }: Batch): Pick<Prompt, "tokens" | "request"> {
+  private render({ request }: Batch): Pick<Prompt, "tokens" | "request" | "opening"> {
     const chatHistory = request.messages.map(toHistoryItem);
     chatHistory.push({ type: "model", response: [] });
     const { contextText } = this.template.generateContextState({ chatHistory });
@@ -101,7 +98,12 @@ export class Runtime {
           "Put less in the prompt, or use a model with a longer context.",
       );
     }
-    return { tokens, request: { ...request, maxTokens: Math.min(request.maxTokens, room) } };
+    const opening = contextText.toString().trimEnd().endsWith(OPENER) ? OPENER : "";
+    return {
+      tokens,
+      opening,
+      request: { ...request, maxTokens: Math.min(request.maxTokens, room) },
+    };
   }
 
   private grammarFor(schema: JsonRecord): Promise<LlamaGrammar> {

@@ -5,6 +5,7 @@ import { LocalFailure } from "../../engine/errors.js";
 import { messageOf } from "../../protocol/text.js";
 import { PrefixQueue } from "../queue.js";
 import type { Draw } from "./draw.js";
+import type { Threads } from "./threads.js";
 
 interface Slot {
   sequence: LlamaContextSequence;
@@ -32,6 +33,7 @@ export class Scheduler {
 
   constructor(
     private readonly model: LlamaModel,
+    private readonly threads: Threads,
     private readonly mostSlots = MOST_SLOTS,
   ) {}
 
@@ -50,6 +52,7 @@ export class Scheduler {
     await nextTurn();
     do {
       await this.admit();
+      this.threads.adjust();
       // In the order of the slots: llama.cpp batches only neighbouring sequences, rising.
       await Promise.all(this.slots.map((slot) => this.step(slot)));
     } while (this.isBusy || !this.queue.isEmpty);
@@ -101,7 +104,12 @@ export class Scheduler {
     const contextSize = Math.min(rounded, model.trainContextSize);
     const allTokens = model.size < 1e9 ? 16_384 : 8192;
     const sequences = Math.max(1, Math.min(this.mostSlots, Math.floor(allTokens / contextSize)));
-    const context = await model.createContext({ contextSize, sequences });
+    const context = await this.threads.withAll(() =>
+      model.createContext({
+        contextSize,
+        sequences,
+      }),
+    );
     this.context = context;
     this.slots = Array.from({ length: sequences }, () => ({ sequence: context.getSequence() }));
   }
@@ -117,6 +125,7 @@ export class Scheduler {
     await sequence.adaptStateToTokens(head, false);
     const reused = sequence.nextTokenIndex;
     for (let at = reused; at < head.length && !draw.isOver; at += PIECE) {
+      this.threads.adjust();
       await sequence.evaluateWithoutGeneratingNewTokens(head.slice(at, at + PIECE));
     }
     draw.begin(sequence, reused);

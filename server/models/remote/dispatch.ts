@@ -74,7 +74,6 @@ class Errand {
     const { batch, transport } = this;
     const { gate } = transport;
     const pass = await gate.enter(prefixOf(batch.request), batch.signal, hasWaited);
-    const history = (this.history ??= { tries: {}, answeredBefore: gate.answered });
     let outcome: Outcome = "failed";
     try {
       this.withdrawNotice();
@@ -90,7 +89,8 @@ class Errand {
       batch.signal.throwIfAborted();
       if (!(error instanceof Setback)) throw error;
       if (error.kind !== "busy") {
-        const waitMs = transport.policy.waitFor(error, error.kind, history);
+        this.history ??= { tries: {}, answeredBefore: gate.answered };
+        const waitMs = transport.policy.waitFor(error, error.kind, this.history);
         if (waitMs > 0) this.postNotice("retry", `${error.message} Trying again`, waitMs);
         return waitMs;
       }

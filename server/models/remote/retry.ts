@@ -30,7 +30,7 @@ const MOST_LOST = 3;
 /** What one request has been through. */
 export interface History {
   tries: Partial<Record<Setback["kind"], number>>;
-  /** How many requests the endpoint had answered when this one was first sent. */
+  /** How many requests the endpoint had answered when this one first went wrong. */
   answeredBefore: number;
 }
 

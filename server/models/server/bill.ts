@@ -7,7 +7,6 @@ import { lengthOf, type Choice } from "./completion.js";
 
 export type Bill = Pick<Reply, "usage" | "usd">;
 
-/** `report` is the server's last word on usage: some repeat it, growing, with every event. */
 export function billOf(
   report: JsonRecord | undefined,
   request: ModelRequest,

@@ -16,8 +16,8 @@ const FAILURES = ["error", "abort", "insufficient_system_resource"];
 export class Completion {
   /** By the server's `index`. Those that it never mentioned are missing. */
   readonly choices = new Map<number, Choice>();
-  /** Every report of usage, in order. */
-  readonly usages: JsonRecord[] = [];
+  /** The server's last word on it: some repeat it, growing, with every event. */
+  usage?: JsonRecord;
   servedBy?: string;
   isOversize = false;
 
@@ -29,9 +29,19 @@ export class Completion {
   /** Says whether the event brought any of a reply, which a keep-alive does not. */
   add(event: JsonRecord): boolean {
     if (typeof event.model === "string" && event.model !== "") this.servedBy = event.model;
-    if (isRecord(event.usage)) this.usages.push(event.usage);
+    if (isRecord(event.usage)) this.addUsage(event.usage, event);
     const parts = Array.isArray(event.choices) ? event.choices.filter(isRecord) : [];
     return parts.map((part, position) => this.addPart(part, position)).includes(true);
+  }
+
+  /** llama-server, known by its `timings`, reports each choice by itself as that one ends. */
+  private addUsage(usage: JsonRecord, event: JsonRecord): void {
+    if (!("timings" in event) || !this.usage) {
+      this.usage = usage;
+      return;
+    }
+    const output = Number(this.usage.completion_tokens) + Number(usage.completion_tokens);
+    this.usage = { ...this.usage, completion_tokens: output };
   }
 
   private addPart(part: JsonRecord, position: number): boolean {

@@ -7,10 +7,17 @@ import type { Address } from "./address.js";
 import { Complaint, complaintIn } from "./complaint.js";
 import { hideKey } from "./secrecy.js";
 
-/** Of a body that isn't a stream, or of one event of a stream. */
-const MAX_BODY_BYTES = 32 * 1024 * 1024;
+/** A whole body may hold many replies. An event holds one, and the client is slow on long ones. */
+const MOST_MEGABYTES = { body: 32, event: 2 };
 /** Callers keep their own time, through the signal. */
 const NO_TIMEOUT = 2 ** 31 - 1;
+
+/** Carries a failure of `fetch` past the client, which would make all kinds of timeout one. */
+class Unsent extends Error {
+  constructor(readonly reason: unknown) {
+    super("The request was not sent.");
+  }
+}
 
 /** Both of its methods fail with a `Complaint`, in which the key is hidden. */
 export class Connection {
@@ -27,7 +34,8 @@ export class Connection {
       logLevel: "off",
       // The client's headers are dropped whole: it fills them from OPENAI_* for any host.
       fetch: async (url, init) => {
-        const response = await fetch(url, { ...init, headers, redirect: "manual" });
+        const sending = fetch(url, { ...init, headers, redirect: "manual" });
+        const response = await sending.catch((error) => Promise.reject(new Unsent(error)));
         return response.ok ? response : withReadableError(response);
       },
     });
@@ -48,10 +56,10 @@ export class Connection {
       const options = { body, signal: controller.signal };
       const response = await this.client.post("/chat/completions", options).asResponse();
       const meter = { bytes: 0 };
-      const { opening, whole } = await peek(response, meter);
-      const events = /^[[{<]/.test(opening)
-        ? [parseBody(await whole.text())]
-        : Stream.fromSSEResponse<Json>(whole, controller, this.client);
+      const { isStream, whole } = await peek(response, meter);
+      const events = isStream
+        ? Stream.fromSSEResponse<Json>(whole, controller, this.client)
+        : [parseBody(await whole.text())];
       for await (const event of events) {
         meter.bytes = 0;
         const failure = complaintIn(event);
@@ -109,12 +117,14 @@ async function readText(response: Response): Promise<string> {
 /** Finds how a body begins, since servers mislabel it, and stops it from growing without end. */
 async function peek(response: Response, meter: { bytes: number }) {
   const reader = response.body?.getReader();
+  let isStream = false;
   const read = async () => {
     const piece = (await reader?.read())?.value;
     meter.bytes += piece?.length ?? 0;
-    if (meter.bytes <= MAX_BODY_BYTES) return piece;
+    const most = isStream ? MOST_MEGABYTES.event : MOST_MEGABYTES.body;
+    if (meter.bytes <= most * 2 ** 20) return piece;
     await reader?.cancel();
-    throw new Complaint({ code: "oversize", message: "The body is larger than 32 MB." });
+    throw new Complaint({ code: "oversize", message: `The limit is ${most} MB at a time.` });
   };
 
   let first: Uint8Array | undefined;
@@ -123,6 +133,7 @@ async function peek(response: Response, meter: { bytes: number }) {
     first = await read();
     opening = new TextDecoder().decode(first).trimStart();
   } while (first && opening === "");
+  isStream = !/^[[{<]/.test(opening);
 
   const body = new ReadableStream<Uint8Array>({
     start: (stream) => first && stream.enqueue(first),
@@ -133,7 +144,7 @@ async function peek(response: Response, meter: { bytes: number }) {
     },
     cancel: (reason) => reader?.cancel(reason),
   });
-  return { opening, whole: new Response(body) };
+  return { isStream, whole: new Response(body) };
 }
 
 function parseBody(text: string): Json {
@@ -154,10 +165,7 @@ function parseLeniently(text: string): Json | undefined {
 /** The innermost cause says what happened; those around it say only "fetch failed". */
 function networkFailure(error: unknown): JsonRecord {
   if (error instanceof SyntaxError) return { message: "An event of the stream is not JSON." };
-  if (error instanceof OpenAI.APIConnectionTimeoutError) {
-    return { type: "network", code: "ETIMEDOUT", message: "timed out" };
-  }
-  let cause = error;
+  let cause = error instanceof Error && error.cause instanceof Unsent ? error.cause.reason : error;
   while (cause instanceof Error && cause.cause) cause = cause.cause;
   const code = isRecord(cause) && typeof cause.code === "string" ? cause.code : "";
   return { type: "network", code, message: excerpt(messageOf(cause), 200) || code };

@@ -2,7 +2,7 @@
 import { FatalError, LocalFailure } from "../../engine/errors.js";
 import { count, excerpt } from "../../protocol/text.js";
 import { Setback } from "../remote/retry.js";
-import type { Address } from "./address.js";
+import { cureForSilence, type Address } from "./address.js";
 import type { Complaint } from "./complaint.js";
 
 /** The server has no such model, or no such path. The caller can find out what it does have. */
@@ -15,6 +15,7 @@ const BAD_KEY = /api[ _-]?key.{0,20}(not valid|invalid|expired)|(invalid|incorre
 const FILTERED = /content_filter|content.policy|moderation|flagged/i;
 const NO_MODEL =
   /model_not_found|DeploymentNotFound|model.{0,100}(not found|not exist)|not a valid model|(unknown|invalid|no such) model/i;
+const NO_IMAGES = /image.{0,20}(not|only) supported|not support.{0,20}image|support image input/i;
 const OVERFLOW =
   /context_length_exceeded|exceed_context_size|maximum context length|exceeds the (available )?context|prompt is too long|input token count|reduce the length|greater than the context length|maximum model length/i;
 const CROWDED =
@@ -56,6 +57,11 @@ export function diagnoseAccess(complaint: Complaint, address: Address): Error | 
     const verdict = address.key ? "refused the key" : "needs a key";
     return new FatalError(`${title} ${verdict}${quote(complaint)} ${address.keyAdvice}`);
   }
+  if (NO_IMAGES.test(message)) {
+    return new FatalError(
+      `${title} takes no images for this model${quote(complaint)} Choose another.`,
+    );
+  }
   if (status === 404 || status === 405 || (status < 500 && NO_MODEL.test(all))) {
     return new NotFound(`${title} answered ${status || "with an error"}${quote(complaint)}`);
   }
@@ -84,6 +90,11 @@ export function overflowFailure(complaint: Complaint, model: string, promptToken
 export function diagnoseRest(complaint: Complaint, { title }: Address): Error {
   const { status, labels, message, waitMs, fields } = complaint;
   if (fields.code === "oversize") return new LocalFailure(`${title} sent too much. ${message}`);
+  if (/request too large/i.test(message)) {
+    return new LocalFailure(
+      `${title} refused the request${quote(complaint)} Put less in the prompt.`,
+    );
+  }
   if (status === 429 || /rate_limit/.test(labels)) {
     return new Setback("busy", `${title} is limiting the rate of requests.`, waitMs);
   }
@@ -98,7 +109,8 @@ export function diagnoseRest(complaint: Complaint, { title }: Address): Error {
   return new LocalFailure(`${title} refused the request (${status})${quote(complaint)}`);
 }
 
-function diagnoseNetwork({ fields, message }: Complaint, { title, baseUrl }: Address): Error {
+function diagnoseNetwork({ fields, message }: Complaint, address: Address): Error {
+  const { title, baseUrl } = address;
   const code = String(fields.code);
   const server = title.includes(baseUrl) ? title : `${title} at ${baseUrl}`;
   if (/CERT|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) {
@@ -107,10 +119,14 @@ function diagnoseNetwork({ fields, message }: Complaint, { title, baseUrl }: Add
         "should begin with http://, or name your own authority's file in NODE_EXTRA_CA_CERTS.",
     );
   }
-  if (code === "ETIMEDOUT" || code === "UND_ERR_BODY_TIMEOUT") {
+  // That took ten seconds already, which is too long to try again.
+  if (code === "UND_ERR_CONNECT_TIMEOUT") {
+    return new FatalError(`${server} can't be reached (timed out). ${cureForSilence(address)}`);
+  }
+  if (/TIMEOUT/.test(code)) {
     return new Setback("stalled", `${server} did not answer in time.`);
   }
-  if (/REFUSED|NOTFOUND|EAI_AGAIN|UNREACH/.test(code) || message === "bad port") {
+  if (/REFUSED|ETIMEDOUT|NOTFOUND|EAI_AGAIN|UNREACH/.test(code) || message === "bad port") {
     return new Setback("down", `${server} can't be reached (${code || message}).`);
   }
   return new Setback("broken", `${server} broke the connection (${message}).`);

@@ -108,7 +108,8 @@ export class Dialect {
 
   /** Whether the request will now be worded in a way that answers the complaint. */
   learn(complaint: Complaint, sent: JsonRecord, request: ModelRequest): boolean {
-    const { status = 400, fields, message } = complaint;
+    const { fields, message, labels } = complaint;
+    const status = complaint.status ?? (labels.includes("invalid_request") ? 400 : 0);
     if (/request too large/i.test(message)) return this.shrink(message, sent, request);
     if (![400, 422, 500].includes(status)) return false;
 

@@ -115,7 +115,7 @@ export class ServerModel implements Model {
     if (ended.length === 0) return [];
     const choices = ended.map(([, choice]) => choice);
     const request = { ...batch.request, maxTokens: this.dialect.capOf(batch.request) };
-    const bill = billOf(completion.usages.at(-1), request, choices, this.tariff);
+    const bill = billOf(completion.usage, request, choices, this.tariff);
     this.warn(batch, bill, completion.choices.size);
 
     const hide = (text: string) => hideKey(text, this.endpoint.address.key, "reply");
