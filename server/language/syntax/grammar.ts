@@ -1,6 +1,7 @@
 // The grammar of types and declarations, on top of that of expressions.
 import { EOF } from "chevrotain";
 import { ExpressionGrammar } from "./expression-grammar.js";
+import { slipAtTopLevel } from "./slips.js";
 import * as T from "./tokens.js";
 import type { Rule } from "./tolerant-parser.js";
 
@@ -36,10 +37,10 @@ export class Grammar extends ExpressionGrammar {
     if (this.at(EOF) || (this.at(T.DeclarationWord) && !this.isQuiet)) return true;
     if (this.at(T.Closer)) {
       this.report(T.spanOf(this.LA(1)), `This \`${this.LA(1).image}\` closes nothing.`);
-    } else if (this.at(T.Let)) {
-      this.report(T.spanOf(this.LA(1)), "Outside a topology, name a value with `const`.");
     } else if (!this.at(T.DeclarationWord)) {
-      this.complainOfNext(this.startsLine(1) ? DECLARATION : "the end of the declaration");
+      const slip = this.startsLine(1) && slipAtTopLevel(this.LA(1));
+      if (slip) this.report(T.spanOf(this.LA(1)), slip);
+      else this.complainOfNext(this.startsLine(1) ? DECLARATION : "the end of the declaration");
     }
     while (!this.at(EOF) && !this.atDeclaration()) this.skip();
     return true;

@@ -1,6 +1,7 @@
 // What to say about a token that is out of place.
 import type { IToken } from "chevrotain";
 import { excerpt } from "../../protocol/text.js";
+import { nearName } from "../check/near-name.js";
 import { isStageName } from "../stages.js";
 import * as T from "./tokens.js";
 
@@ -10,6 +11,22 @@ export function describe(token: IToken): string {
   if (!/^[\p{C}\p{Z}]/u.test(token.image)) return `\`${excerpt(token.image, 30)}\``;
   const code = token.image.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
   return `an invisible character (U+${code})`;
+}
+
+const DECLARATION_WORDS = "input param const type model budget prompt topology use test".split(" ");
+
+const FOREIGN_WORDS = new Map([
+  ["import", "use"],
+  ["let", "const"],
+  ["var", "const"],
+  ["def", "topology"],
+  ["function", "topology"],
+]);
+
+/** Names the slip, where a word is a declaration's misspelt, or another language's. */
+export function slipAtTopLevel({ image }: IToken): string | undefined {
+  const meant = FOREIGN_WORDS.get(image) ?? nearName(image, DECLARATION_WORDS);
+  return meant && `No declaration starts with \`${image}\`. Did you mean \`${meant}\`?`;
 }
 
 /** Names the slip, where a token that follows a whole value is a well-known one. */
