@@ -34,6 +34,7 @@ export function sitesOf(modules: Module[], stages: Set<Ast.PipeExpression>): Map
   }
 
   function visit(module: Module, node: Ast.Node, outer: string[]): void {
+    if (node.kind === "name" || node.kind === "literal") return;
     const name = scopeNameOf(node);
     const scope = name === undefined ? outer : [...outer, name];
     // A pipe's input comes first, so that ordinals follow the order of the text.

@@ -2,9 +2,12 @@
 import type { Analysis, Binding, CheckedModule, Finding, Fix } from "../analysis.js";
 import type * as Ast from "../ast.js";
 import type { Module } from "../program.js";
+import type { Damage } from "./damage.js";
 import { MESSAGES, type Code, type Details } from "./messages.js";
+import { nearName } from "./near-name.js";
 
 const MAX_DEPTH = 200;
+const MAX_SUGGESTIONS = 50;
 
 /** What the passes fill in. */
 export type Results = Omit<Analysis, "main" | "sites">;
@@ -38,20 +41,23 @@ export class FileChecker {
   readonly used = new Set<Binding>();
   /** The names that draw a hint if nothing does, each with the place for it. */
   readonly shouldBeUsed = new Map<Binding, Ast.Span>();
-  /** The stretches of text around syntax errors. Nothing more is reported in them. */
-  readonly broken: Ast.Span[] = [];
   areThoughtNamesExcused = false;
+  private reported = 0;
 
   constructor(
     readonly module: CheckedModule,
     readonly program: ProgramChecker,
+    private readonly damage: Damage,
   ) {}
 
   /** Gives the finding's list of fixes, to be added to. */
   report<C extends Code>(span: Ast.Span, code: C, ...details: Details<C>): Fix[] {
     const finding = findingAt(this.module, span, code, ...details);
     const isRelevant = finding.severity === "error" || this.module.path === this.program.mainPath;
-    if (isRelevant && this.wouldReport(span)) this.program.results.diagnostics.push(finding);
+    if (isRelevant && this.wouldReport(span)) {
+      this.program.results.diagnostics.push(finding);
+      this.reported++;
+    }
     return finding.fixes;
   }
 
@@ -69,19 +75,22 @@ export class FileChecker {
   }
 
   isBroken({ start }: Ast.Span): boolean {
-    return this.broken.some((span) => span.start <= start && start < span.end);
+    return this.damage.covers(start);
   }
 
   /** Whether an error that is already reported may have swallowed a name's declaration. */
   mayHaveLost(name: string): boolean {
-    if (this.excused.has(name)) return true;
-    const { text } = this.module;
-    return this.broken.some(({ start, end }) =>
-      text
-        .slice(start, end)
-        .split(/[^\p{L}\p{N}_]+/u)
-        .includes(name),
-    );
+    return this.excused.has(name) || this.damage.words.has(name);
+  }
+
+  /** Each suggestion searches the file, so one with very many errors gets no more. */
+  get maySuggest(): boolean {
+    return this.reported < MAX_SUGGESTIONS;
+  }
+
+  /** What a misspelt name most likely meant. */
+  nearName(name: string, candidates: () => Iterable<string>): string | undefined {
+    return this.maySuggest ? nearName(name, candidates()) : undefined;
   }
 
   refer(span: Ast.Span, binding: Binding): void {

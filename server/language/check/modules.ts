@@ -6,8 +6,8 @@ import type { Definition, Files } from "../program.js";
 import { parse } from "../syntax/parse.js";
 import { cachedByText } from "./cache.js";
 import { FileChecker, offerName, type ProgramChecker } from "./context.js";
+import { Damage } from "./damage.js";
 import { exportsOf, type Exports } from "./exports.js";
-import { nearName } from "./near-name.js";
 
 const THICKET_FILE = /\.[tg]ot$/i;
 const CODE_FILE = /\.([cm]?[jt]s|[jt]sx)$/i;
@@ -45,23 +45,22 @@ function open(program: ProgramChecker, path: string, text: string): FileChecker 
     regions: [],
     placeOf: ({ start, end }) => ({ file: path, start: positionAt(start), end: positionAt(end) }),
   };
-  const file = new FileChecker(module, program);
+  const file = new FileChecker(
+    module,
+    program,
+    new Damage(
+      text,
+      syntax,
+      problems.map(({ span }) => span),
+    ),
+  );
   program.files.set(module, file);
   program.results.modules.set(path, module);
   for (const { span, code, message } of problems) {
     const place = module.placeOf(span);
     program.results.diagnostics.push({ place, span, severity: "error", code, message, fixes: [] });
-    file.broken.push(stretchAround(span.start, syntax));
   }
   return file;
-}
-
-/** From the declaration in which, or just after which, an offset lies to the next one. */
-function stretchAround(offset: number, { declarations }: Ast.SourceFile): Ast.Span {
-  return {
-    start: declarations.findLast(({ start }) => start < offset)?.start ?? 0,
-    end: declarations.find(({ start }) => start > offset)?.start ?? Infinity,
-  };
 }
 
 function declare(file: FileChecker, declaration: Ast.NamedDeclaration): void {
@@ -151,7 +150,7 @@ function moduleExporter(file: FileChecker, use: Ast.UseDeclaration, source: File
     const value = names.get(name.text);
     const type = types.get(name.text);
     if (!value && !type && !source.mayHaveLost(name.text)) {
-      reportUnknownExport(file, use, name, [...names.keys(), ...types.keys()]);
+      reportUnknownExport(file, use, name, () => [...names.keys(), ...types.keys()]);
     }
     if (value?.kind === "unknown") return [];
     return [
@@ -171,7 +170,7 @@ function codeExporter(
   return (name) => {
     const found = byName.get(name.text);
     if (found?.isValue) file.report(name, "not-a-function", name.text);
-    if (!found && !isOpen) reportUnknownExport(file, use, name, byName.keys());
+    if (!found && !isOpen) reportUnknownExport(file, use, name, () => byName.keys());
     if (found ? found.isValue : !isOpen) return [];
     const { isTool } = use;
     const binding: Binding = {
@@ -190,9 +189,9 @@ function reportUnknownExport(
   file: FileChecker,
   use: Ast.UseDeclaration,
   name: Ast.Identifier,
-  exported: Iterable<string>,
+  exported: () => Iterable<string>,
 ): void {
-  const near = nearName(name.text, exported);
+  const near = file.nearName(name.text, exported);
   offerName(file.report(name, "unknown-export", name.text, use.from.text, near), name, near);
   // Uses of the intended name are part of the same slip.
   if (near !== undefined) file.excused.add(near);

@@ -2,9 +2,9 @@
 import type { Binding, Fix, Meaning } from "../analysis.js";
 import type * as Ast from "../ast.js";
 import { isStageName } from "../stages.js";
+import { ANY } from "../types.js";
 import { offerName } from "./context.js";
 import { meaningOfDeclared } from "./declarations.js";
-import { nearName } from "./near-name.js";
 import { lookUp, STAGE_BINDINGS, UNKNOWN, visibleIn, type Env } from "./scope.js";
 
 const PER_THOUGHT = "it belongs to a stage's argument that is worked out for each thought";
@@ -60,7 +60,7 @@ export function checkName(
 }
 
 function meaningOf(binding: Binding, name: Ast.NameExpression, { file }: Env): Meaning {
-  if (CALLABLE_KINDS.has(binding.kind)) return { ...UNKNOWN, shape: "callable", callee: binding };
+  if (CALLABLE_KINDS.has(binding.kind)) return { shape: "callable", type: ANY, callee: binding };
   if (!file.program.pending.has(binding)) return meaningOfDeclared(file, binding);
   const { declaration } = binding;
   const isLazy = declaration?.kind === "const" && declaration.value.kind === "block";
@@ -81,13 +81,16 @@ function reportUnknown(
     return void file.report(name, "stage-without-pipe", name.text);
 
   const isPiped = call?.kind === "pipe";
-  const visible = visibleIn(scope, file.module).map((binding) => binding.name);
+  const candidates = () => [
+    ...(isPiped ? STAGE_BINDINGS.keys() : []),
+    ...visibleIn(scope, file.module).map((binding) => binding.name),
+  ];
   const near =
     (isPiped ? FOREIGN_STAGES : FOREIGN_NAMES).get(name.text) ??
-    nearName(name.text, isPiped ? [...STAGE_BINDINGS.keys(), ...visible] : visible);
+    file.nearName(name.text, candidates);
   const fixes = file.report(name, isPiped ? "unknown-stage" : "unknown-name", name.text, near);
   offerName(fixes, name, near);
-  if (call?.kind === "call") fixes.push(newPrompt(name.text, call, file.module));
+  if (call?.kind === "call" && file.maySuggest) fixes.push(newPrompt(name.text, call, file.module));
 }
 
 /** Declares a prompt above the declaration that calls it. */

@@ -5,7 +5,6 @@ import { ANY, BOOL, either, INT, listOf, NULL, NUMBER, oneOf, recordOf } from ".
 import { offerName, type FileChecker } from "./context.js";
 import { meaningOfDeclared, withParameters } from "./declarations.js";
 import { conforms, expectType, read } from "./expect.js";
-import { nearName } from "./near-name.js";
 import { BUILTIN_BINDINGS, implicit, inside, topLevel, valueOf, type Env } from "./scope.js";
 import { reportRepeats } from "./written-types.js";
 
@@ -84,10 +83,7 @@ function reportWrongName(
   file: FileChecker,
 ): void {
   if (file.mayHaveLost(name.text)) return;
-  const near = nearName(
-    name.text,
-    candidates.map((binding) => binding.name),
-  );
+  const near = file.nearName(name.text, () => candidates.map((binding) => binding.name));
   offerName(file.report(name, code, name.text, near), name, near);
 }
 

@@ -88,10 +88,9 @@ export function bounded(type: Type): Type {
 const sizes = new WeakMap<Type, number>();
 
 export function sizeOf(type: Type): number {
-  const parts = partsOf(type);
-  if (parts.length === 0) return 1;
-  const size = sizes.get(type) ?? parts.reduce((sum, part) => sum + sizeOf(part), 1);
-  sizes.set(type, size);
+  const size = sizes.get(type) ?? partsOf(type).reduce((sum, part) => sum + sizeOf(part), 1);
+  // Small ones are quicker to count again than to remember.
+  if (size > MAX_MEMBERS) sizes.set(type, size);
   return size;
 }
 

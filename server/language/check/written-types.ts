@@ -3,7 +3,6 @@ import type { Binding } from "../analysis.js";
 import type * as Ast from "../ast.js";
 import { ANY, either, listOf, mapOf, NULL, PRIMITIVES, type Type } from "../types.js";
 import { offerName, type FileChecker } from "./context.js";
-import { nearName } from "./near-name.js";
 import { sizeOf } from "./type-relations.js";
 
 /** Types made of types can double with every line. */
@@ -63,7 +62,7 @@ function resolveName(file: FileChecker, name: Ast.NamedType): Type {
   if (!file.mayHaveLost(name.text)) {
     const near =
       FOREIGN_NAMES.get(name.text.toLowerCase()) ??
-      nearName(name.text, [...file.module.types.keys(), ...PRIMITIVES]);
+      file.nearName(name.text, () => [...file.module.types.keys(), ...PRIMITIVES]);
     offerName(file.report(name, "unknown-type", name.text, near), name, near);
   }
   return ANY;

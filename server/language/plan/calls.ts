@@ -5,7 +5,7 @@ import { follow, followBlock, followEither, followInput, lookUp } from "./expres
 import { builtinOf } from "./folding.js";
 import { charsOf, identityOf, unknown } from "./known.js";
 import { followPrompt } from "./prompts.js";
-import { apart, asStep, withNames, type Context } from "./survey.js";
+import { changed, NO_SUBJECT, apart, asStep, withNames, type Context } from "./survey.js";
 import { roundsBetween, type Tally } from "./tally.js";
 import { ANYTHING, INPUT, keyOf, latest, reading } from "./values.js";
 import type { Target, Timed, Value } from "./values.js";
@@ -19,11 +19,11 @@ type WithBody = Extract<Target, { kind: "block" | "topology" }>;
 
 export function followCall(node: Ast.CallExpression | Ast.PipeExpression, outer: Context): Timed {
   const callee = follow(node.callee, outer);
-  const context = { ...outer, clock: callee.ready };
+  const context = changed(outer, { clock: callee.ready });
   const isPiped = node.kind === "pipe";
   const args: Argument[] = [
     ...(isPiped ? [followInput(node, context)] : []),
-    ...node.args.map(({ label, value }) => ({ ...follow(value, context), label: label?.text })),
+    ...node.args.map(({ label, value }) => labelled(follow(value, context), label)),
     ...(isPiped && node.block ? [follow(node.block, context)] : []),
   ];
 
@@ -33,6 +33,10 @@ export function followCall(node: Ast.CallExpression | Ast.PipeExpression, outer:
   // A call in a stage's argument is part of that stage, unless it has stages of its own.
   const shows = ({ steps, calls }: Tally) => steps.size > 0 || (calls > 0 && !context.isInArgument);
   return asStep(node, args, context, call, shows);
+}
+
+function labelled(argument: Timed, label: Ast.Identifier | undefined): Argument {
+  return label ? { ...argument, label: label.text } : argument;
 }
 
 function followCallee(callee: Value, args: Argument[], context: Context): Timed {
@@ -66,7 +70,7 @@ export function followTarget(target: Target, args: Argument[], context: Context)
         one.value.kind === "flow" ? { ...one, value: reading(one.value) } : one,
       );
       return once(target, args, context, (own) =>
-        followPrompt(target.node, bound(target, values, { ...own, clock: ready })),
+        followPrompt(target.node, bound(target, values, changed(own, { clock: ready }))),
       );
     }
     case "topology":
@@ -77,7 +81,7 @@ export function followTarget(target: Target, args: Argument[], context: Context)
       });
     case "block":
       return once(target, args, context, (own) =>
-        followBlock(target.node, args, { ...own, scope: target.scope }),
+        followBlock(target.node, args, changed(own, { scope: target.scope })),
       );
   }
 }
@@ -90,7 +94,7 @@ function inOrder(args: Argument[], names: string[]): (Timed | undefined)[] {
 /** The context of a declaration's body. */
 function bound({ node, scope }: Declared, args: Argument[], caller: Context): Context {
   const names = new Map<string, Timed>();
-  const context = withNames({ ...caller, scope, subject: undefined }, names);
+  const context = withNames(changed(caller, { scope, subject: NO_SUBJECT }), names);
   const given = inOrder(
     args,
     node.parameters.map(({ name }) => name.text),
@@ -162,7 +166,7 @@ function mayPrompt(start: Value, context: Context, seen: Set<Target>): boolean {
       if (target.kind === "prompt") return true;
       if (!("node" in target) || seen.has(target)) continue;
       seen.add(target);
-      const inner = { ...context, scope: target.scope };
+      const inner = changed(context, { scope: target.scope });
       walk(target.node, (node) => {
         if (node.kind === "name") ahead.push(lookUp(node.text, inner).value);
       });

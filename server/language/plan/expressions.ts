@@ -9,7 +9,7 @@ import { binaryOf, indexOf, negationOf } from "./folding.js";
 import * as Knowns from "./known.js";
 import { exactly, unknown, type Known } from "./known.js";
 import { followStage } from "./stages.js";
-import { apart, withNames, type Context } from "./survey.js";
+import { changed, NO_SUBJECT, apart, withNames, type Context } from "./survey.js";
 import { ANYTHING, eitherValue, findIn, INPUT, latest, reading } from "./values.js";
 import type { Target, Timed, Value } from "./values.js";
 
@@ -49,7 +49,7 @@ export function followBlock(block: Ast.Block, given: Timed[], outer: Context): T
   for (const [at, { text }] of block.names.entries()) {
     names.set(text, given[at] ?? { value: exactly(null), ready: 0 });
   }
-  let context = withNames({ ...outer, subject: undefined }, names);
+  let context = withNames(changed(outer, { subject: NO_SUBJECT }), names);
   for (const { name, value } of block.lets) {
     context = withNames(context, new Map([[name.text, follow(value, context)]]));
   }
@@ -111,7 +111,7 @@ export function lookUp(name: string, context: Context): Timed {
   if (local) return local.ready >= clock ? local : { value: local.value, ready: clock };
   const definition = scope.module.scope.get(name);
   if (definition) return { value: globalOf(definition, context), ready: clock };
-  const given = subject && Object.hasOwn(subject, name) ? subject[name] : undefined;
+  const given = Object.hasOwn(subject, name) ? subject[name] : undefined;
   const builtin = BUILTINS[name];
   const value = given ?? (builtin ? callable({ kind: "builtin", name, builtin }) : ANYTHING);
   return { value, ready: clock };
@@ -180,10 +180,11 @@ function followComprehension(node: Ast.Comprehension, context: Context): Timed {
   /** With no value where the condition is sure not to hold. */
   function followItem(item: Known, own: Context) {
     const names = new Map([[node.variable.text, { value: item, ready: 0 }]]);
-    const inner = withNames({ ...own, clock: source.ready }, names);
+    const inner = withNames(changed(own, { clock: source.ready }), names);
     const test = node.condition && read(node.condition, inner);
     const clock = test?.ready ?? source.ready;
-    const made = test?.value.exact === false ? undefined : read(node.value, { ...inner, clock });
+    const made =
+      test?.value.exact === false ? undefined : read(node.value, changed(inner, { clock }));
     const isSure = !test || test.value.exact !== undefined;
     return { value: made?.value, ready: made?.ready ?? clock, isSure };
   }
@@ -207,7 +208,7 @@ function followComprehension(node: Ast.Comprehension, context: Context): Timed {
 
 function followIf(node: Ast.IfExpression, outer: Context): Timed {
   const condition = read(node.condition, outer);
-  const context = { ...outer, clock: condition.ready };
+  const context = changed(outer, { clock: condition.ready });
   const isListShaped = context.survey.program.listShaped.has(node);
 
   function followArm(arm: Ast.Expression, own: Context): Timed {
@@ -240,7 +241,7 @@ function followBinary({ operator, left, right }: Ast.BinaryExpression, context: 
     const first = read(left, context);
     const decisive = operator === "or";
     if (first.value.exact === decisive) return first;
-    const second = read(right, { ...context, clock: first.ready });
+    const second = read(right, changed(context, { clock: first.ready }));
     const isSettled = first.value.exact === !decisive || second.value.exact === decisive;
     return isSettled ? second : { value: unknown(5), ready: second.ready };
   }

@@ -35,9 +35,13 @@ export function listOf(length: number, item: Known): Known {
   return { kind: "known", most: Infinity, length, item, chars };
 }
 
-export function exactly(exact: Json, chars = showValue(exact).length): Known {
+export function exactly(exact: Json, chars = charsIn(exact)): Known {
   const most = typeof exact === "number" ? exact : Infinity;
   return { kind: "known", exact, most, length: lengthOf(exact), chars };
+}
+
+function charsIn(value: Json): number {
+  return (typeof value === "object" ? showValue(value) : String(value)).length;
 }
 
 function lengthOf(value: Json): number {
@@ -51,8 +55,10 @@ export function charsOf(parts: Known[]): number {
 
 /** The values themselves, if all are known and they are not too much to work with. */
 export function exactValues(parts: Known[]): Json[] | undefined {
-  const values = parts.flatMap(({ exact }) => (exact === undefined ? [] : [exact]));
-  return values.length === parts.length && charsOf(parts) <= MAX_EXACT_CHARS ? values : undefined;
+  const isKnown = parts.every(({ exact }) => exact !== undefined);
+  return isKnown && charsOf(parts) <= MAX_EXACT_CHARS
+    ? parts.map(({ exact = null }) => exact)
+    : undefined;
 }
 
 export function listWith(items: Known[]): Known {

@@ -4,7 +4,7 @@ import { DEFAULT_MAX_TOKENS, DEFAULT_RETRIES } from "../prompt-options.js";
 import { TEXT, type Type } from "../types.js";
 import { read } from "./expressions.js";
 import { atMost, charsOf, fieldOf, listOf, oneOf, times, unknown, type Known } from "./known.js";
-import { apart, type Context } from "./survey.js";
+import { changed, apart, type Context } from "./survey.js";
 import { roundsBetween } from "./tally.js";
 import type { Timed } from "./values.js";
 
@@ -16,7 +16,7 @@ const HINT_TOKENS = 30;
 
 /** `context` has the prompt's arguments in scope. */
 export function followPrompt(prompt: Ast.PromptDeclaration, outer: Context): Timed {
-  const context = { ...outer, isInArgument: true };
+  const context = changed(outer, { isInArgument: true });
   const type = context.survey.program.declaredTypes.get(prompt) ?? TEXT;
   const fields = prompt.options?.fields ?? [];
   const check = fields.find(({ name }) => name.text === "check")?.value;
@@ -27,7 +27,7 @@ export function followPrompt(prompt: Ast.PromptDeclaration, outer: Context): Tim
     if (value.exact !== null) options.set(name.text, value);
     clock = Math.max(clock, ready);
   }
-  const text = read(prompt.text, { ...context, clock });
+  const text = read(prompt.text, changed(context, { clock }));
 
   const output = Math.min(
     TYPICAL_REPLY_TOKENS,
@@ -47,7 +47,7 @@ export function followPrompt(prompt: Ast.PromptDeclaration, outer: Context): Tim
     const answered = text.ready + 1;
     own.tally.addCalls(1, answered, modelOf(options), { input, output });
     return check
-      ? read(check, { ...own, clock: answered, subject: { it: reply } }).ready
+      ? read(check, changed(own, { clock: answered, subject: { it: reply } })).ready
       : answered;
   });
   const delay = times(attempts - 1, roundsBetween(text.ready, ended));

@@ -4,7 +4,7 @@ import { times, unknown } from "./known.js";
 import { inTurns } from "./loops.js";
 import type { StageUse } from "./stage-use.js";
 import type { StageResult } from "./stages.js";
-import { apart, type Context } from "./survey.js";
+import { changed, apart, type Context } from "./survey.js";
 import { roundsBetween, Tally } from "./tally.js";
 import { asFlow, eitherFlow, type Flow, type Timed } from "./values.js";
 import { DEFAULT_STEPS } from "../limits.js";
@@ -16,7 +16,7 @@ export function search(use: StageUse): StageResult {
   const schedule = use.option("schedule")?.exact;
   const searches = use.context.searches + 1;
   const schedules = typeof schedule === "string" ? [schedule] : COSTLIEST;
-  const found = followEither(schedules, { ...use.context, searches }, (name, context) =>
+  const found = followEither(schedules, changed(use.context, { searches }), (name, context) =>
     name === "beam" || name === "bfs" ? byLevels(use, name, context) : oneByOne(use, name, context),
   );
   if (use.context.tally.calls === Infinity) lacksBounds(use);

@@ -3,7 +3,7 @@ import type * as Ast from "../ast.js";
 import { argumentsByName, STAGES, type Stage, type StageName } from "../stages.js";
 import { followBlock, read } from "./expressions.js";
 import { atMost, listOf, unknown, type Known } from "./known.js";
-import { apart, type Context } from "./survey.js";
+import { changed, apart, type Context } from "./survey.js";
 import { asFlow, type Flow, type Timed } from "./values.js";
 
 export class StageUse {
@@ -23,7 +23,7 @@ export class StageUse {
     let { ready } = input;
     for (const parameter of name === "with" ? [] : stage.parameters) {
       const argument = parameter.evaluated === "once" ? this.args.get(parameter.name) : undefined;
-      const option = argument && read(argument, { ...context, isInArgument: true });
+      const option = argument && read(argument, changed(context, { isInArgument: true }));
       if (option && option.value.exact !== null) this.options.set(parameter.name, option.value);
       ready = Math.max(ready, option?.ready ?? 0);
     }
@@ -73,12 +73,11 @@ export class StageUse {
       score: unknown(5),
       path: listOf(Infinity, unknown(flow.item.chars)),
     };
-    const inner = {
-      ...context,
+    const inner = changed(context, {
       subject,
       clock: Math.max(ready, context.clock),
       isInArgument: true,
-    };
+    });
     const { result, tally } = apart(inner, (own) => read(argument, own));
     context.tally.addBeside(tally, count);
     return count > 0 ? result : { value: result.value, ready };
@@ -96,7 +95,7 @@ export class StageUse {
   turn(input: Timed<Flow>, context: Context, earlier?: Timed<Flow>): Timed<Flow> {
     const { block } = this.node;
     if (!block) return input;
-    const inner = { ...context, clock: Math.max(input.ready, context.clock) };
+    const inner = changed(context, { clock: Math.max(input.ready, context.clock) });
     const { value, ready } = followBlock(block, earlier ? [input, earlier] : [input], inner);
     return { value: asFlow(value, value.kind === "known" ? input.value.lineage : 0), ready };
   }

@@ -73,7 +73,18 @@ export class Survey {
   }
 
   topOf(module: Module): Context {
-    return { survey: this, scope: { module }, clock: 0, tally: new Tally(), searches: 0 };
+    const scope = { module };
+    const tally = new Tally();
+    return {
+      survey: this,
+      scope,
+      subject: NO_SUBJECT,
+      clock: 0,
+      tally,
+      within: "",
+      isInArgument: false,
+      searches: 0,
+    };
   }
 }
 
@@ -81,27 +92,43 @@ export interface Context {
   survey: Survey;
   scope: Scope;
   /** `it` and its like. */
-  subject?: Partial<Record<string, Known>>;
+  subject: Partial<Record<string, Known>>;
   /** The round at which the work starts, at the latest. */
   clock: number;
   /** Where its cost goes. */
   tally: Tally;
-  /** The step that it is part of. */
-  within?: SiteId;
-  isInArgument?: boolean;
+  /** The step that it is part of, or "". */
+  within: SiteId;
+  isInArgument: boolean;
   /** How many search blocks it is in. */
   searches: number;
 }
 
+export const NO_SUBJECT = {};
+
+/** Written out, since spreading a context costs several times as much and a survey does little else. */
+export function changed(context: Context, changes: Partial<Context>): Context {
+  return {
+    survey: context.survey,
+    scope: changes.scope ?? context.scope,
+    subject: changes.subject ?? context.subject,
+    clock: changes.clock ?? context.clock,
+    tally: changes.tally ?? context.tally,
+    within: changes.within ?? context.within,
+    isInArgument: changes.isInArgument ?? context.isInArgument,
+    searches: changes.searches ?? context.searches,
+  };
+}
+
 export function withNames(context: Context, names: Map<string, Timed>): Context {
   const { scope } = context;
-  return { ...context, scope: { module: scope.module, parent: scope, names } };
+  return changed(context, { scope: { module: scope.module, parent: scope, names } });
 }
 
 /** Follows some work and gives its cost apart, to be added as often as it runs. */
 export function apart<T>(context: Context, work: (own: Context) => T): { result: T; tally: Tally } {
   const tally = new Tally();
-  return { result: work({ ...context, tally }), tally };
+  return { result: work(changed(context, { tally })), tally };
 }
 
 export interface StepResult extends Timed {
@@ -127,7 +154,7 @@ export function asStep(
       if (id !== site.id) step.after.add(id);
   }
 
-  const { result, tally } = apart({ ...context, within: site.id }, work);
+  const { result, tally } = apart(changed(context, { within: site.id }), work);
   const { value, ready, fanOut } = result;
   const isStep = shows(tally);
   if (isStep) {
@@ -142,7 +169,7 @@ export function asStep(
       fanOut,
       missingBound: tally.missingBound ?? nested?.missingBound,
     };
-    tally.steps.set(site, figures);
+    tally.setStep(site, figures);
     tally.missingBound = undefined;
   }
   context.tally.addBeside(tally);

@@ -15,13 +15,20 @@ export interface Tokens {
   output: number;
 }
 
+/** Most tallies stay empty, so they share this until they have something to hold. */
+const NONE = new Map<never, never>();
+
+function withEntry<Key, Value>(map: ReadonlyMap<Key, Value>, key: Key, value: Value) {
+  return (map === NONE ? new Map<Key, Value>() : (map as Map<Key, Value>)).set(key, value);
+}
+
 export class Tally {
   calls = 0;
   /** The round in which its last call ends; 0 without any. */
   lastRound = 0;
   /** By model. */
-  readonly tokens = new Map<string, Tokens>();
-  readonly steps = new Map<Site, Figures>();
+  tokens: ReadonlyMap<string, Tokens> = NONE;
+  steps: ReadonlyMap<Site, Figures> = NONE;
   /** Why a figure is unknown, until the step that it happened in takes that on. */
   missingBound?: string;
 
@@ -31,9 +38,13 @@ export class Tally {
     this.addTokens(model, each, calls);
   }
 
+  setStep(site: Site, figures: Figures): void {
+    this.steps = withEntry(this.steps, site, figures);
+  }
+
   /** Adds work that runs `count` times at once. */
   addBeside(other: Tally, count = 1, delay = 0): void {
-    this.add(other, count, delay, (mine, theirs) => Math.max(mine, theirs));
+    this.add(other, count, delay, Math.max);
   }
 
   /** Adds work that runs `count` times in a row, the last time `delay` rounds after the first. */
@@ -46,18 +57,19 @@ export class Tally {
     const costliest = options.reduce((a, b) => (b.calls > a.calls ? b : a), new Tally());
     const merged = new Tally();
     merged.calls = costliest.calls;
-    for (const [model, tokens] of costliest.tokens) merged.tokens.set(model, tokens);
+    merged.tokens = costliest.tokens;
     for (const option of options) {
       merged.lastRound = Math.max(merged.lastRound, option.lastRound);
       merged.missingBound ??= option.missingBound;
       for (const [site, figures] of option.steps) {
-        merged.steps.set(site, combined(merged.steps.get(site), figures, Math.max, Math.max));
+        merged.setStep(site, combined(merged.steps.get(site), figures, Math.max, Math.max));
       }
     }
     this.addBeside(merged);
   }
 
   private add(other: Tally, count: number, delay: number, addRounds: Combine): void {
+    if (other.calls === 0 && other.steps === NONE) return;
     this.calls += times(other.calls, count);
     if (other.calls > 0 && count > 0) {
       this.lastRound = Math.max(this.lastRound, other.lastRound + delay);
@@ -66,14 +78,14 @@ export class Tally {
     for (const [model, tokens] of other.tokens) this.addTokens(model, tokens, count);
     const addAmounts: Combine = (mine, theirs) => mine + times(theirs, count);
     for (const [site, figures] of other.steps) {
-      this.steps.set(site, combined(this.steps.get(site), figures, addAmounts, addRounds));
+      this.setStep(site, combined(this.steps.get(site), figures, addAmounts, addRounds));
     }
   }
 
   private addTokens(model: string, { input, output }: Tokens, count: number): void {
     if (count === 0) return;
     const known = this.tokens.get(model) ?? { input: 0, output: 0 };
-    this.tokens.set(model, {
+    this.tokens = withEntry(this.tokens, model, {
       input: known.input + times(input, count),
       output: known.output + times(output, count),
     });
