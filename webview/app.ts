@@ -18,20 +18,24 @@ import { createTimeline } from "./timeline/timeline.js";
 
 /** For clocks and countdowns. */
 const TICK_MS = 500;
+const LONGEST_REST_MS = 250;
 
 const TEXT_FIELDS = "input:not([type=range]), textarea, select";
 
 export function mount(parent: HTMLElement, host: Host): void {
-  const store = new Store(host, throttled(render));
-  const graphView = new GraphView(store);
+  const renderSoon = throttled(render);
+  const store = new Store(host, () => {
+    parent.ariaBusy = "true";
+    renderSoon();
+  });
   const search = createSearch(store);
   const header = createHeader(store);
   const banners = createBanners(store);
-  const toolbar = createToolbar(store, search, graphView);
+  const toolbar = createToolbar(store, search);
   const inspector = createInspector(store);
   const replay = createReplay(store);
   const tabs: Record<Tab, Panel> = {
-    graph: graphView,
+    graph: new GraphView(store),
     outline: createOutline(store),
     timeline: createTimeline(store),
     plan: createPlanView(store),
@@ -51,6 +55,7 @@ export function mount(parent: HTMLElement, host: Host): void {
     for (const panel of [header, banners, toolbar, inspector, replay, tabs[store.tab]]) {
       panel.render();
     }
+    parent.ariaBusy = null;
     announce(store.state.selected);
   }
 
@@ -91,7 +96,7 @@ function throttled(task: () => void): () => void {
     const start = performance.now();
     task();
     const end = performance.now();
-    restsUntil = end + (end - start);
+    restsUntil = end + Math.min(end - start, LONGEST_REST_MS);
   };
   return () => {
     if (!isPending) requestAnimationFrame(run);

@@ -146,9 +146,9 @@ export class Store {
     const isReplaying = this.length < this.log.length;
     const latest = isReplaying ? sceneOf(graph) : this.scene;
     const shape = graph.ended
-      ? shapeToFit(latest, direction)
+      ? shapeToFit(latest, direction, innerWidth)
       : shapeWhileRunning(direction ?? (this.plan?.class === "chain" ? "down" : "right"));
-    const arrangement = new Arrangement(shape);
+    const arrangement = new Arrangement(shape, latest);
     // A replay fills in the finished picture, so that nothing moves as it plays.
     if (isReplaying && !isFolded) arrangement.layOut(latest);
     return arrangement;

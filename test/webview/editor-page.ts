@@ -43,11 +43,12 @@ export async function openEditorPage(browser: Browser, options: BrowserContextOp
   });
   await page.goto(ORIGIN);
 
-  /** Resolves once the view has had time to draw what it was sent. */
+  /** Resolves once the view has drawn what it was sent. */
   async function send(...messages: ToView[]) {
     await page.evaluate(async (json) => {
       for (const data of JSON.parse(json)) dispatchEvent(new MessageEvent("message", { data }));
-      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+      while (document.body.ariaBusy) await new Promise(requestAnimationFrame);
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
     }, JSON.stringify(messages));
   }
 

@@ -9,7 +9,8 @@ test("a finished run shows its states, its merge and the way to its answer", asy
   await view.show(smallRun());
   expect(await ids(".is-on-path")).toEqual(["final", "kept", "left", "merged", "right", "root"]);
   expect(await card("kept").textContent()).toMatch(/opening.*5.*… there was a fox/);
-  expect(await card("lost").textContent()).toContain("dropped");
+  expect(await card("lost").textContent()).toMatch(/1.*opening: … the/);
+  expect(await card("lost").locator(".icon-cross").count()).toBe(1);
   expect(await card("broken").textContent()).toContain("failed");
   expect(await page.locator(".junction").count()).toBe(1);
   expect(await page.locator('.link[data-kind="reads"]').count()).toBe(1);

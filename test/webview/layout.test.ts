@@ -5,7 +5,7 @@ import { fit, project, projectionOf } from "../../webview/graph/framing.js";
 import { contains, widen } from "../../webview/layout/geometry.js";
 import { layOut } from "../../webview/layout/layout.js";
 
-const SHAPE = { direction: "right", width: 200, height: 60 };
+const SHAPE = { direction: "right", width: 200, height: 60, gap: 50 };
 const SEEDED = { seed: 7, numRuns: 150 };
 
 function item(id, parents = [], more = {}) {

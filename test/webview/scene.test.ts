@@ -57,7 +57,7 @@ describe("folding", () => {
   test("puts one card in place of a family's dead ends, and says that some failed", () => {
     const folded = foldDropped(small, []);
     expect(folded.has("lost")).toBe(false);
-    expect(describeCard(folded.get("folded:root"))).toBe("2 thoughts, 1 failed; folded");
+    expect(describeCard(folded.get("folded:root"))).toBe("2 more, 1 failed; folded");
     expect([...foldDropped(small, ["folded:root"]).keys()]).toEqual([...small.keys()]);
   });
 

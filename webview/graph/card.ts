@@ -1,6 +1,6 @@
 // What is inside a card, at each level of detail. Its origin is its top left corner.
 import { withControlPictures, type GistLine } from "../../server/protocol/readable.js";
-import { LINE_HEIGHT } from "../arrangement.js";
+import { CARD_CHROME, LINE_HEIGHT } from "../arrangement.js";
 import { ICONS, type IconName } from "../controls.js";
 import { s, type Child } from "../dom.js";
 import type { Size } from "../layout/geometry.js";
@@ -12,6 +12,7 @@ import { cut, wrap } from "./wrap.js";
 export type Detail = "full" | "brief" | "glance" | "outline";
 
 const FONT_SIZES = { full: 12.5, brief: 17, glance: 25, outline: 36 };
+const SLIM_FONT_SIZES = { full: 12, brief: 15, glance: 19, outline: 19 };
 const LABEL_SIZE = 10.5;
 const INSET = 10;
 
@@ -34,14 +35,26 @@ function measurer(size: number, weight = "normal"): (text: string) => number {
   };
 }
 
-export function drawCard(face: Face, size: Size, detail: Detail): Child[] {
+export function cardContent(face: Face, size: Size, detail: Detail): Child[] {
   const { width, height } = size;
   return [
     s("rect", { class: "card-ring", x: -4, y: -4, width: width + 8, height: height + 8, rx: 11 }),
     s("rect", { class: "card-box", width, height, rx: 7 }),
-    ...(detail === "full" ? drawFull(face, size) : drawBrief(face, size, detail)),
+    ...drawContent(face, size, detail),
     face.tag && drawTag(face.tag, size, detail),
   ];
+}
+
+function drawContent(face: Face, size: Size, detail: Detail): Child[] {
+  if (size.height > CARD_CHROME) {
+    if (detail === "full") return drawFull(face, size);
+    const unlabelled = face.lines.map(({ text }) => ({ text }));
+    return drawBrief(face, detail === "outline" ? [] : unlabelled, size, FONT_SIZES[detail]);
+  }
+  const texts = face.lines.map(({ text }) => text.replace(/^… /, ""));
+  const line = { key: face.role, text: texts.join(" · ") };
+  const hasText = detail === "full" || detail === "brief";
+  return drawBrief(face, hasText ? [line] : [], size, SLIM_FONT_SIZES[detail]);
 }
 
 function drawFull({ icon, label, lines, score }: Face, { width, height }: Size): Child[] {
@@ -50,7 +63,7 @@ function drawFull({ icon, label, lines, score }: Face, { width, height }: Size):
   const labelWidth = width - labelX - scoreWidth - INSET;
   const shownLabel = cut(withControlPictures(label), labelWidth, measurer(LABEL_SIZE, "bold"));
   const room = {
-    lines: Math.floor((height - 26) / LINE_HEIGHT),
+    lines: (height - CARD_CHROME) / LINE_HEIGHT,
     widthOf: () => width - 2 * INSET,
     measure: measurer(FONT_SIZES.full),
   };
@@ -66,8 +79,12 @@ function drawFull({ icon, label, lines, score }: Face, { width, height }: Size):
 }
 
 /** The icon and the score share the first line with the text. */
-function drawBrief({ icon, lines, score }: Face, { width, height }: Size, detail: Detail): Child[] {
-  const size = FONT_SIZES[detail];
+function drawBrief(
+  { icon, score }: Face,
+  lines: GistLine[],
+  { width, height }: Size,
+  size: number,
+): Child[] {
   const pitch = size * 1.15;
   const indent = icon ? size : 0;
   const scoreWidth = score ? measurer(size, "bold")(score) + 8 : 0;
@@ -76,8 +93,7 @@ function drawBrief({ icon, lines, score }: Face, { width, height }: Size, detail
     widthOf: (line: number) => width - 2 * INSET - (line === 0 ? indent + scoreWidth : 0),
     measure: measurer(size),
   };
-  const unlabelled = lines.map(({ text }) => ({ text }));
-  const wrapped = detail === "outline" ? [] : wrap(unlabelled, room);
+  const wrapped = wrap(lines, room);
   const top = (height - Math.max(1, wrapped.length) * pitch) / 2;
   const baseline = top + size * 0.92;
   return [

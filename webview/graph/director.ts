@@ -46,7 +46,9 @@ export class Director {
 
     if (isFollowing) {
       const hasChanged = layout !== last.layout || isResized || !last.isFollowing;
-      if (hasChanged) move(following(layout, store.scene, viewport));
+      const current = layout.shape === last.shape && !isFirst ? camera.destination : undefined;
+      const frame = hasChanged && following(layout, store.scene, viewport, current);
+      if (frame && frame !== current) move(frame);
       return;
     }
     const isRearranged = layout.shape !== last.shape;

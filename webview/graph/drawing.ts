@@ -1,5 +1,5 @@
 // Joins cards and links to SVG elements. The screen and an exported picture both use it.
-import { curveBumpX, curveBumpY, line, select } from "d3";
+import { curveBumpX, curveBumpY, group, line, select } from "d3";
 import type { SiteId } from "../../server/protocol/sites.js";
 import { classes, s, setChildren } from "../dom.js";
 import type { Point } from "../layout/geometry.js";
@@ -7,7 +7,7 @@ import type { Box, Layout, Link } from "../layout/layout.js";
 import { describeCard, faceOf, steeringOf } from "../scene/face.js";
 import { isHandledAt } from "../scene/matching.js";
 import { isThought, type Card, type Scene } from "../scene/scene.js";
-import { drawCard, type Detail } from "./card.js";
+import { cardContent, type Detail } from "./card.js";
 
 /** What is to stand out, and so what is to fade. */
 export interface Emphasis {
@@ -62,53 +62,64 @@ export class Drawing {
 
   /** What each card's element now shows, so that it is redrawn only when that changes. */
   private readonly shown = new WeakMap<Element, string>();
+  private cardsDrawnFor?: { picture: Picture; detail: Detail };
+  private linksDrawnFor?: Picture;
 
+  /** While only the camera moves, the picture is the same, and only what enters is drawn. */
   drawCards(boxes: Box[], picture: Picture, detail: Detail, isFresh?: (id: string) => boolean) {
-    const { width, height } = picture.layout.shape;
-    const { shown } = this;
-    select(this.cards)
+    const isSame = this.cardsDrawnFor?.picture === picture && this.cardsDrawnFor.detail === detail;
+    this.cardsDrawnFor = { picture, detail };
+    const staying = select(this.cards)
       .selectChildren<SVGGElement, Box>()
-      .data(boxes, ({ id }) => id)
-      .join((enter) =>
-        enter.append("g").attr("data-fresh", ({ id }) => (isFresh?.(id) ? "" : null)),
-      )
-      .attr("transform", ({ x, y }) => `translate(${x - width / 2} ${y - height / 2})`)
-      .each(function ({ id }) {
-        const card = picture.scene.get(id);
-        if (!card) return;
-        const face = faceOf(card);
-        const className = classOf(card, picture.emphasis);
-        if (this.getAttribute("class") !== className) this.setAttribute("class", className);
+      .data(boxes, ({ id }) => id);
+    staying.exit().remove();
+    const entering = staying
+      .enter()
+      .append("g")
+      .attr("data-fresh", ({ id }) => (isFresh?.(id) ? "" : null));
+    (isSame ? entering : entering.merge(staying)).each((box, index, elements) => {
+      const element = elements[index];
+      if (element) this.drawCard(element, box, picture, detail);
+    });
+  }
 
-        const content = JSON.stringify([face, card.state, detail, width, height]);
-        if (shown.get(this) === content) return;
-        shown.set(this, content);
-        select(this)
-          .attr("role", "img")
-          .attr("aria-label", describeCard(card))
-          .attr("data-id", id)
-          .attr("data-state", card.state)
-          .attr("data-change", (isThought(card) && card.change) || null);
-        setChildren(this, drawCard(face, picture.layout.shape, detail));
-      });
+  private drawCard(element: SVGGElement, box: Box, picture: Picture, detail: Detail): void {
+    const card = picture.scene.get(box.id);
+    if (!card) return;
+    const size = { width: picture.layout.shape.width, height: box.height };
+    const face = faceOf(card);
+    select(element)
+      .attr("class", classOf(card, picture.emphasis))
+      .attr("transform", `translate(${box.x - size.width / 2} ${box.y - size.height / 2})`);
+
+    const content = JSON.stringify([face, card.state, detail, size]);
+    if (this.shown.get(element) === content) return;
+    this.shown.set(element, content);
+    select(element)
+      .attr("role", "img")
+      .attr("aria-label", describeCard(card))
+      .attr("data-id", card.id)
+      .attr("data-state", card.state)
+      .attr("data-change", (isThought(card) && card.change) || null);
+    setChildren(element, cardContent(face, size, detail));
   }
 
   drawLinks(links: Link[], picture: Picture): void {
     const { scene, layout, emphasis } = picture;
-    const isMain = (link: Link) => isOnPath(link, scene) || isLit(link, emphasis.lineage);
-    const join = (parent: SVGGElement, some: Link[]) =>
-      select(parent)
+    const isSame = this.linksDrawnFor === picture;
+    this.linksDrawnFor = picture;
+    const byRank = group(links, (link) => isOnPath(link, scene) || isLit(link, emphasis.lineage));
+    for (const isMain of [false, true]) {
+      const staying = select(isMain ? this.mainLinks : this.links)
         .selectChildren<SVGPathElement, Link>()
-        .data(some, ({ id, kind }) => kind + id)
-        .join("path")
+        .data(byRank.get(isMain) ?? [], ({ id, kind }) => kind + id);
+      staying.exit().remove();
+      const entering = staying.enter().append("path");
+      (isSame ? entering : entering.merge(staying))
         .attr("class", (link) => linkClassOf("link", link, picture))
         .attr("data-kind", ({ kind }) => kind)
         .attr("d", ({ points }) => curves[layout.shape.direction](points));
-    join(this.mainLinks, links.filter(isMain));
-    join(
-      this.links,
-      links.filter((link) => !isMain(link)),
-    );
+    }
 
     const joins = links.filter(({ kind }) => kind === "join");
     const merges = new Map(joins.map((link) => [link.targets, link]));

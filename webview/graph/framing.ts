@@ -9,7 +9,7 @@ import {
   type Size,
 } from "../layout/geometry.js";
 import type { Layout } from "../layout/layout.js";
-import { isThought, type Scene } from "../scene/scene.js";
+import { isThought, type Card, type Scene } from "../scene/scene.js";
 
 export interface Frame {
   centre: Point;
@@ -24,12 +24,12 @@ export interface Projection {
 
 /** Cards show all that they have from here up. */
 export const DETAILED_ZOOM = 0.66;
-export const READING_ZOOM = 0.85;
+export const READING_ZOOM = 0.8;
 
 /** Below this, cards are only marks. */
 export const OVERVIEW_ZOOM = 0.16;
 
-const PADDING = 24;
+export const PADDING = 18;
 
 function scaleToFit(bounds: Rect, viewport: Size): Point {
   const { width, height } = sizeOf(bounds);
@@ -75,34 +75,45 @@ export function including({ centre, zoom }: Frame, target: Rect, viewport: Size)
   return { centre: { x, y }, zoom };
 }
 
-/**
- * The whole graph where its text could be read. Otherwise, at a size for reading, where the action
- * is: the answer and the way to it, or else what is running, or else the newest thought.
- */
-export function following(layout: Layout, scene: Scene, viewport: Size): Frame {
-  const whole = fit(layout.bounds, viewport);
-  if (whole.zoom >= DETAILED_ZOOM) return whole;
-
-  const cards = [...scene.values()];
-  const path = cards.filter((card) => isThought(card) && card.isOnPath);
-  const busy = cards.filter((card) =>
+/** Where the action is: the way to the answer, or else what is running, or else the newest thought. */
+function focusOf(scene: Scene): { cards: Card[]; lead?: Card; isFinal: boolean } {
+  const all = [...scene.values()];
+  const path = all.filter((card) => isThought(card) && card.isOnPath);
+  if (path.length > 0) return { cards: path, lead: path.at(-1), isFinal: true };
+  const busy = all.filter((card) =>
     isThought(card) ? card.judging : card.state === "running" && card.parents.length > 0,
   );
-  const focus = [path, busy].find((some) => some.length > 0) ?? cards.filter(isThought).slice(-1);
-  const boundsOfCards = (ids: string[]) =>
-    boundsOf(
-      ids.flatMap((id) => layout.boxes.get(id) ?? []),
-      layout.shape,
-    );
+  const cards = busy.length > 0 ? busy : all.filter(isThought).slice(-1);
+  return { cards, lead: cards[0], isFinal: false };
+}
 
-  const lead = focus === busy ? focus[0] : focus.at(-1);
-  const around = boundsOfCards(focus.map(({ id }) => id));
-  const { centre, zoom } = fit(around, viewport);
-  let frame = { centre, zoom: zoom < DETAILED_ZOOM ? READING_ZOOM : Math.min(zoom, READING_ZOOM) };
+/**
+ * The whole graph where its text could be read, and otherwise the action at a size for reading.
+ * While a run goes on, the `current` frame is kept for as long as it shows some of the action.
+ */
+export function following(layout: Layout, scene: Scene, viewport: Size, current?: Frame): Frame {
+  const whole = fit(layout.bounds, viewport);
+  const { cards, lead, isFinal } = focusOf(scene);
+  if (whole.zoom >= DETAILED_ZOOM || !lead) return whole;
+
+  const around = (ids: string[]) => {
+    const boxes = ids.flatMap((id) => layout.boxes.get(id) ?? []);
+    return boundsOf(boxes, layout.shape);
+  };
+  if (current && current.zoom >= DETAILED_ZOOM && !isFinal) {
+    const shows = ({ id }: Card) => {
+      const { x, y } = including(current, around([id]), viewport).centre;
+      return x === current.centre.x && y === current.centre.y;
+    };
+    if (cards.some(shows)) return current;
+  }
+
+  const focus = fit(around(cards.map(({ id }) => id)), viewport);
+  const zooms = [focus.zoom, scaleToFit(layout.bounds, viewport).x, READING_ZOOM];
+  const zoom = Math.min(...zooms.filter((each) => each >= DETAILED_ZOOM));
 
   // No empty margin where there is more graph to show, and the lead in sight above all.
-  frame = including(frame, layout.bounds, viewport);
-  if (!lead) return frame;
-  frame = including(frame, boundsOfCards([lead.id, ...lead.parents]), viewport);
-  return including(frame, boundsOfCards([lead.id]), viewport);
+  const targets = [layout.bounds, around([lead.id, ...lead.parents]), around([lead.id])];
+  const start = { centre: focus.centre, zoom };
+  return targets.reduce((frame, target) => including(frame, target, viewport), start);
 }

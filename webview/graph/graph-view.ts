@@ -31,7 +31,7 @@ const PANS: Record<string, Point | undefined> = {
 
 export class GraphView implements Panel {
   readonly element: HTMLElement;
-  readonly director: Director;
+  private readonly director: Director;
   private readonly drawing = new Drawing();
   private readonly overview = new Overview();
   private readonly tooltip = new Tooltip();
@@ -57,6 +57,8 @@ export class GraphView implements Panel {
   /** The layout that was last drawn: a card that it lacks has just been made. */
   private drawn?: Layout;
   private pendingFrame?: number;
+  /** Taken at each render, so that a pan between two never waits for a new layout. */
+  private picture?: Picture;
 
   constructor(private readonly store: Store) {
     this.director = new Director(store, this.surface, () => {
@@ -82,23 +84,12 @@ export class GraphView implements Panel {
     new ResizeObserver(() => this.render()).observe(this.element);
   }
 
-  get picture(): Picture {
-    const { scene, layout, selected, lineage, matches, cursor, paused } = this.store;
-    const emphasis = {
-      selected: selected?.id,
-      lineage,
-      matches,
-      cursor,
-      pausedOn: paused?.thought,
-    };
-    return { scene, layout, emphasis };
-  }
-
   render(): void {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (width === 0 || height === 0) return;
     this.followButton.ariaPressed = String(!this.store.state.viewpoint && !this.store.selected);
     this.director.aim({ width, height });
+    this.picture = pictureOf(this.store);
     this.draw();
   }
 
@@ -110,6 +101,7 @@ export class GraphView implements Panel {
     cancelAnimationFrame(this.pendingFrame ?? 0);
     this.pendingFrame = undefined;
     const { picture } = this;
+    if (!picture) return;
     const { scene, layout, emphasis } = picture;
     const { frame, projection, sight, viewport } = this.director.camera;
     const near = widen(sight, MARGIN / frame.zoom);
@@ -182,6 +174,11 @@ export class GraphView implements Panel {
     else return;
     event.preventDefault();
   }
+}
+
+function pictureOf({ scene, layout, selected, lineage, matches, cursor, paused }: Store): Picture {
+  const emphasis = { selected: selected?.id, lineage, matches, cursor, pausedOn: paused?.thought };
+  return { scene, layout, emphasis };
 }
 
 function answerIn({ scene, graph }: Store): Card | undefined {

@@ -54,11 +54,8 @@ export class Overview {
   draw(marks: Marks, projection: Projection, viewport: Size, hasLines: boolean): void {
     const paths = LOOKS.map((look) => {
       const least = look === "dropped" || look === "kept" ? SMALLEST_MARK : 2 * SMALLEST_MARK;
-      const size = {
-        width: Math.max(least, marks.shape.width * projection.scale.x),
-        height: Math.max(least, marks.shape.height * projection.scale.y),
-      };
-      return [`mark-${look}`, rectangles(marks.boxes[look], size, projection, viewport)];
+      const width = Math.max(least, Math.round(marks.shape.width * projection.scale.x));
+      return [`mark-${look}`, rectangles(marks.boxes[look], width, least, projection, viewport)];
     });
     if (hasLines) {
       paths.unshift(
@@ -80,19 +77,25 @@ export class Overview {
 }
 
 /** Marks that overlap down a column are joined, and one that repeats the last is left out. */
-function rectangles(boxes: Box[], size: Size, { scale, shift }: Projection, viewport: Size) {
-  const [width, height] = [Math.round(size.width), Math.round(size.height)];
+function rectangles(
+  boxes: Box[],
+  width: number,
+  leastHeight: number,
+  { scale, shift }: Projection,
+  viewport: Size,
+) {
   let path = "";
   let run: { x: number; top: number; bottom: number } | undefined;
   const flush = () => {
     if (run) path += `M${run.x} ${run.top}h${width}V${run.bottom}h${-width}z`;
   };
   for (const box of boxes) {
+    const height = Math.max(leastHeight, Math.round(box.height * scale.y));
     const x = Math.round(box.x * scale.x + shift.x - width / 2);
     const top = Math.round(box.y * scale.y + shift.y - height / 2);
     if (x < -width || top < -height || x > viewport.width || top > viewport.height) continue;
     if (run?.x === x && top >= run.top && top <= run.bottom) {
-      run.bottom = top + height;
+      run.bottom = Math.max(run.bottom, top + height);
     } else {
       flush();
       run = { x, top, bottom: top + height };

@@ -1,8 +1,10 @@
 // The graph as a picture that stands alone, in the colours that it has on the screen.
 import { s } from "../dom.js";
 import { sizeOf, widen, type Rect, type Size } from "../layout/geometry.js";
+import type { Layout } from "../layout/layout.js";
+import type { Scene } from "../scene/scene.js";
 import { boxesIn, linksIn } from "./culling.js";
-import { Drawing, isOnPath, type Picture } from "./drawing.js";
+import { Drawing, isOnPath } from "./drawing.js";
 import { fit, projectionOf } from "./framing.js";
 import { marksOf, Overview } from "./overview.js";
 
@@ -22,7 +24,7 @@ const MOST_PIXELS = 48e6;
 const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap"];
 const PROPERTIES = [...PAINT, "stroke-linejoin", "opacity", "font-weight"];
 
-export function snapshotOf({ scene, layout }: Picture, caption: string): Snapshot {
+export function snapshotOf(scene: Scene, layout: Layout, caption: string): Snapshot {
   const picture = { scene, layout, emphasis: { lineage: null, matches: null, cursor: null } };
   const boxes = boxesIn(layout, layout.bounds, MOST_CARDS);
   if (!boxes) {

@@ -2,7 +2,7 @@
 import { bisector } from "d3";
 import { familiesOf, GAP, type Slot } from "./layers.js";
 
-/** Where each slot was last put across its layer, by id. */
+/** Where each slot was last put across its layer, and each layer along the flow, by id. */
 export type Places = Map<string, number>;
 
 interface Stretch {

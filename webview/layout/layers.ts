@@ -8,6 +8,8 @@ export interface Item {
   /** Siblings with the same `group` stay together, in the order of `number`. */
   group: string;
   number: number;
+  /** It takes only `SLIM_SIZE` across its layer. */
+  isSlim?: boolean;
   /** It gives way to anything that wants its place. */
   isPlaceholder?: boolean;
   /** The placeholder whose place it takes. */
@@ -31,7 +33,11 @@ export interface Slot {
 
 /** The space between neighbours in a layer, and more between families. */
 export const GAP = 12;
-export const FAMILY_GAP = 12;
+export const FAMILY_GAP = 10;
+
+/** Slim items are drawn a little into the gaps, so that they pack closer than the rest. */
+export const SLIM_SIZE = 24;
+const SLIM_SLOT = 17;
 
 const LANE_SIZE = 2;
 const LONGEST_LANE = 12;
@@ -82,7 +88,7 @@ export function layersOf(items: Iterable<Item>, size: number): Slot[][] {
       layer,
       family: `${item.parents.join()} ${item.group}`,
       at: 0,
-      size,
+      size: item.isSlim ? SLIM_SLOT : size,
       parents: parents.map((source) => extend(source, layer - 1)),
       reads: reads.map((source) => extend(source, layer - 1)),
     };

@@ -1,17 +1,20 @@
 // A layered layout. It never recurses, and but for sorting it takes linear time.
 import { boundsOf, type Direction, type Point, type Rect, type Size } from "./geometry.js";
 import { grow, type Places } from "./grow.js";
-import { layersOf, type Item, type Slot } from "./layers.js";
+import { layersOf, SLIM_SIZE, type Item, type Slot } from "./layers.js";
 import { tidy } from "./tidy.js";
 
 export interface Shape extends Size {
   direction: Direction;
+  /** The least space between layers. */
+  gap: number;
 }
 
 /** An item's centre. */
 export interface Box extends Point {
   id: string;
   layer: number;
+  height: number;
 }
 
 export interface Link {
@@ -33,10 +36,14 @@ export interface Layout {
   bounds: Rect;
 }
 
-const LAYER_GAP = { right: 60, down: 48 };
+const MERGE_GAP = 84;
+const WIDEST_GAP = 160;
+
+/** A gap is widened until its edges run no steeper than this. */
+const STEEPEST = 12;
 
 /** How far before its children a merge's parents meet. */
-const JUNCTION_OFFSET = 22;
+const JUNCTION_OFFSET = 32;
 
 /** With no `places` yet, it is tidy; after that, everything keeps its place. Updates `places`. */
 export function layOut(items: Iterable<Item>, shape: Shape, places: Places = new Map()): Layout {
@@ -44,7 +51,7 @@ export function layOut(items: Iterable<Item>, shape: Shape, places: Places = new
   if (places.size === 0) tidy(slots);
   else grow(slots, places);
 
-  const axes = axesOf(shape);
+  const axes = axesOf(shape, slots, places);
   const boxes = new Map<string, Box>();
   const layers = slots.map((layer) => {
     const row: Box[] = [];
@@ -54,7 +61,8 @@ export function layOut(items: Iterable<Item>, shape: Shape, places: Places = new
       // A replay shows a placeholder where its thought will be.
       if (slot.item.succeeds) places.set(slot.item.succeeds, slot.at);
       const { x, y } = axes.point(axes.middle(slot), slot.at);
-      const box = { id: slot.id, layer: slot.layer, x, y };
+      const height = slot.item.isSlim ? SLIM_SIZE : shape.height;
+      const box = { id: slot.id, layer: slot.layer, x, y, height };
       boxes.set(slot.id, box);
       row.push(box);
     }
@@ -67,9 +75,17 @@ export function layOut(items: Iterable<Item>, shape: Shape, places: Places = new
 type Axes = ReturnType<typeof axesOf>;
 
 /** From distances along the flow and across it to the page's x and y. */
-function axesOf({ direction, width, height }: Shape) {
+function axesOf({ direction, width, height, gap }: Shape, layers: Slot[][], places: Places) {
   const length = direction === "right" ? width : height;
-  const middle = ({ layer }: Slot) => layer * (length + LAYER_GAP[direction]);
+  const middles: number[] = [];
+  layers.forEach((layer, index) => {
+    const previous = middles.at(-1);
+    const next = previous === undefined ? 0 : previous + length + gapBefore(layer, gap);
+    const at = places.get(`layer:${index}`) ?? next;
+    places.set(`layer:${index}`, at);
+    middles.push(at);
+  });
+  const middle = ({ layer }: Slot) => middles[layer] ?? 0;
   const point = (along: number, across: number): Point =>
     direction === "right" ? { x: along, y: across } : { x: across, y: along };
   return {
@@ -79,6 +95,15 @@ function axesOf({ direction, width, height }: Shape) {
     exit: (slot: Slot) => point(middle(slot) + length / 2, slot.at),
     junction: (slot: Slot, at: number) => point(middle(slot) - length / 2 - JUNCTION_OFFSET, at),
   };
+}
+
+function gapBefore(layer: Slot[], least: number): number {
+  let gap = least;
+  for (const { at, parents } of layer) {
+    if (parents.length > 1) gap = Math.max(gap, MERGE_GAP);
+    gap = Math.max(gap, Math.abs(at - (parents[0]?.at ?? at)) / STEEPEST);
+  }
+  return Math.round(Math.min(gap, WIDEST_GAP));
 }
 
 function linksInto(layer: Slot[], axes: Axes): Link[] {

@@ -1,7 +1,7 @@
 // What a person should know before looking at the graph: the outcome, hold-ups and warnings.
 import type { Notice, RunEnded, Warned } from "../../server/protocol/events.js";
 import { describeSite, fileName } from "../../server/protocol/explain.js";
-import { readable, withControlPictures } from "../../server/protocol/readable.js";
+import { gistOfValue, showGist, withControlPictures } from "../../server/protocol/readable.js";
 import type { Place } from "../../server/protocol/sites.js";
 import { count, showScore } from "../../server/protocol/text.js";
 import { icon, iconButton, type IconName } from "../controls.js";
@@ -69,7 +69,7 @@ function answerOf(store: Store, { status, result }: RunEnded): Child {
       status === "done" ? "Answer" : "Best attempt",
       h("span", { class: "facts" }, facts.filter(Boolean).join(" · ")),
     ),
-    h("span", { class: "answer-text" }, withControlPictures(readable(first.value))),
+    h("span", { class: "answer-text" }, withControlPictures(showGist(gistOfValue(first.value)))),
   );
 }
 

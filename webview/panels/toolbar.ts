@@ -3,7 +3,6 @@ import { withControlPictures } from "../../server/protocol/readable.js";
 import { messageOf } from "../../server/protocol/text.js";
 import { iconButton, menu } from "../controls.js";
 import { h, type Panel } from "../dom.js";
-import type { GraphView } from "../graph/graph-view.js";
 import { pngOf, snapshotOf } from "../graph/snapshot.js";
 import type { Store } from "../store.js";
 import { INVENTED } from "./header.js";
@@ -26,7 +25,7 @@ export function toggleFolding(store: Store): void {
   store.update({ isFolded: !store.state.isFolded, unfolded: [] });
 }
 
-export function createToolbar(store: Store, search: Panel, graphView: GraphView): Panel {
+export function createToolbar(store: Store, search: Panel): Panel {
   const tabs = createTabs(store);
   const filters = createFilters(store);
   const fold = iconButton("fold", "fold", "Fold dropped branches (D)", () => toggleFolding(store));
@@ -43,7 +42,7 @@ export function createToolbar(store: Store, search: Panel, graphView: GraphView)
     fold,
     turn,
     tidy,
-    exportMenu(store, graphView),
+    exportMenu(store),
     menu(iconButton("keys", "help", "Keys"), h("dl", { class: "menu keys" }, ...keys)),
   );
   const element = h("div", { class: "toolbar" }, tabs.element, tools);
@@ -58,7 +57,7 @@ export function createToolbar(store: Store, search: Panel, graphView: GraphView)
   return { element, render };
 }
 
-function exportMenu(store: Store, graphView: GraphView): HTMLElement {
+function exportMenu(store: Store): HTMLElement {
   const problem = h("p", { class: "problem", role: "alert" });
 
   async function send(format: "svg" | "png" | "html"): Promise<void> {
@@ -66,7 +65,7 @@ function exportMenu(store: Store, graphView: GraphView): HTMLElement {
     const { header, invented } = store.log.graph;
     const caption = [fileName(header?.file ?? ""), header?.model, invented && INVENTED];
     const text = withControlPictures(caption.filter(Boolean).join(" · "));
-    const snapshot = snapshotOf(graphView.picture, text);
+    const snapshot = snapshotOf(store.scene, store.layout, text);
     const data = format === "svg" ? snapshot.svg : await pngOf(snapshot);
     store.host.postMessage({ type: "export", format, data });
   }

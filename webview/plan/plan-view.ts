@@ -11,7 +11,7 @@ import type { Store } from "../store.js";
 import { drawFlows } from "./flows.js";
 import { nest, type Block, type Flow } from "./nesting.js";
 
-/** What each stage does to the thoughts that reach it, which its colour and mark show. */
+/** What each stage does to the thoughts that reach it, which its colour shows. */
 const KINDS: Record<string, string[]> = {
   makes: ["generate", "branch", "refine"],
   merges: ["aggregate", "reduce", "with"],
@@ -37,7 +37,7 @@ export function createPlanView(store: Store): Panel {
   function blockView({ step, rows }: Block, plan: Plan): HTMLElement {
     const view = h(
       "div",
-      { class: classes("plan-block", { "has-block": rows.length > 0 }) },
+      { class: classes("plan-block", { "has-block": rows.length > 0, "fans-out": fansOut(step) }) },
       stepView(step, plan, () => store.reveal(step.site)),
       rows.length > 0 && rowsView(rows, plan),
     );
@@ -93,6 +93,10 @@ function summaryOf({ class: shape, cost }: Plan): Child[] {
   ];
 }
 
+function fansOut({ fanOut }: PlanStep): boolean {
+  return fanOut === null || (fanOut ?? 0) > 1;
+}
+
 function stepView(step: PlanStep, plan: Plan, onclick: () => void): HTMLElement {
   const { site, fanOut, thoughts, calls, rounds, missingBound } = step;
   const isStage = site.kind === "stage";
@@ -120,8 +124,7 @@ function stepView(step: PlanStep, plan: Plan, onclick: () => void): HTMLElement 
         hasName && h("strong", {}, site.name),
         site.label.slice(hasName ? site.name.length : 0),
       ),
-      fanOut !== undefined &&
-        fanOut !== 1 &&
+      fansOut(step) &&
         h(
           "span",
           { class: "pill", title: "The most for each thought given" },

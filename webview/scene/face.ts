@@ -7,7 +7,7 @@ import {
   type GistLine,
 } from "../../server/protocol/readable.js";
 import type { Steering } from "../../server/protocol/steering.js";
-import { count, excerpt, showScore } from "../../server/protocol/text.js";
+import { excerpt, showScore } from "../../server/protocol/text.js";
 import type { IconName } from "../controls.js";
 import type { Card, FoldedCard, RunningCard, ThoughtCard } from "./scene.js";
 
@@ -15,6 +15,7 @@ export interface Face {
   icon?: IconName;
   /** Its state where that is not plain, then its role, its turn in a search, or its stage. */
   label: string;
+  role?: string;
   lines: GistLine[];
   score?: string;
   /** What a person did to it, or how it differs from another run. */
@@ -65,7 +66,8 @@ function thoughtFace(card: ThoughtCard): Face {
   const [icon, word] = standingOf(card);
   return {
     icon,
-    label: word && kind ? `${word} · ${kind}` : (word ?? kind),
+    label: word && node.role ? `${word} · ${node.role}` : (word ?? kind),
+    role: node.role,
     lines: gistOf(graph, node),
     score: score !== null ? showScore(score) : node.scorings.length > 0 ? "?" : undefined,
     tag: steeringOf(card) ?? changeOf(card),
@@ -99,7 +101,7 @@ function progressOf({ graph, calls }: RunningCard): string {
 
 function foldedFace({ hidden }: FoldedCard): Face {
   const failed = hidden.filter(({ state }) => state === "failed").length;
-  const text = count(hidden.length, "thought") + (failed > 0 ? `, ${failed} failed` : "");
+  const text = `${hidden.length.toLocaleString("en-US")} more${failed > 0 ? `, ${failed} failed` : ""}`;
   return { icon: "unfold", label: "folded", lines: [{ text }] };
 }
 
