@@ -1,5 +1,5 @@
 // Installs the packages in the lock file, unless they are there already.
-import { execSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { isSpareBinary, readJson, root } from "./packages.js";
@@ -32,10 +32,9 @@ function install() {
   }
   fs.writeFileSync(join(stage, "package-lock.json"), JSON.stringify(lock));
   fs.copyFileSync(join(root, "package.json"), join(stage, "package.json"));
-  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund", {
-    cwd: stage,
-    stdio: "inherit",
-  });
+  const command = "npm ci --include=dev --ignore-scripts --no-audit --no-fund";
+  const { status } = spawnSync(command, { cwd: stage, shell: true, stdio: "inherit" });
+  if (status !== 0) process.exit(status ?? 1);
   fs.rmSync(modules, { recursive: true, force: true });
   fs.renameSync(join(stage, "node_modules"), modules);
   fs.rmSync(stage, { recursive: true });
