@@ -1,4 +1,5 @@
 // An error from a server, in one shape whatever shape it came in.
+import type { IncomingHttpHeaders } from "node:http";
 import { isRecord, showValue, type Json, type JsonRecord } from "../../protocol/values.js";
 
 export class Complaint extends Error {
@@ -8,7 +9,7 @@ export class Complaint extends Error {
   constructor(
     readonly fields: JsonRecord,
     status?: number,
-    readonly headers?: Headers,
+    readonly headers: IncomingHttpHeaders = {},
   ) {
     super(wordsOf(fields));
     const code = Number(fields.code);
@@ -23,12 +24,12 @@ export class Complaint extends Error {
 
   /** How long the server asks to be left alone. */
   get waitMs(): number | undefined {
-    const after = this.headers?.get("retry-after") ?? "";
+    const after = this.headers["retry-after"] ?? "";
     const inBody = /"retryDelay":"([\d.]+)s"|(?:retry|try again) in ([\d.]+) ?s/i.exec(
       JSON.stringify(this.fields),
     );
     const waits = [
-      parseFloat(this.headers?.get("retry-after-ms") ?? ""),
+      parseFloat(String(this.headers["retry-after-ms"])),
       /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
       Number(inBody?.[1] ?? inBody?.[2]) * 1000,
     ];

@@ -1,27 +1,25 @@
 // The `openai` client, held to one address: its headers, retries and redirects are ours to decide.
-import OpenAI, { APIError } from "openai";
+import type { IncomingMessage } from "node:http";
+import OpenAI from "openai";
 import { Stream } from "openai/streaming";
 import { excerpt, messageOf } from "../../protocol/text.js";
 import { isRecord, type Json, type JsonRecord } from "../../protocol/values.js";
 import type { Address } from "./address.js";
 import { Complaint, complaintIn } from "./complaint.js";
+import { Body, send } from "./http.js";
 import { hideKey } from "./secrecy.js";
 
-/** A whole body may hold many replies. An event holds one, and the client is slow on long ones. */
-const MOST_MEGABYTES = { body: 32, event: 2 };
 /** Callers keep their own time, through the signal. */
 const NO_TIMEOUT = 2 ** 31 - 1;
-
-/** Carries a failure of `fetch` past the client, which would make all kinds of timeout one. */
-class Unsent extends Error {
-  constructor(readonly reason: unknown) {
-    super("The request was not sent.");
-  }
-}
 
 /** Both of its methods fail with a `Complaint`, in which the key is hidden. */
 export class Connection {
   private readonly client: OpenAI;
+  /**
+   * What really came of each request. The client is shown only a success, as it would drop the body
+   * of an error that isn't in OpenAI's shape, and the cause of a timeout.
+   */
+  private readonly outcomes = new WeakMap<Response, Promise<IncomingMessage>>();
 
   constructor(private readonly address: Address) {
     const headers = headersFor(address);
@@ -33,35 +31,37 @@ export class Connection {
       timeout: NO_TIMEOUT,
       logLevel: "off",
       // The client's headers are dropped whole: it fills them from OPENAI_* for any host.
-      fetch: async (url, init) => {
-        const sending = fetch(url, { ...init, headers, redirect: "manual" });
-        const response = await sending.catch((error) => Promise.reject(new Unsent(error)));
-        return response.ok ? response : withReadableError(response);
+      fetch: async (url, init = {}) => {
+        const outcome = send(String(url), init, headers);
+        await Promise.allSettled([outcome]);
+        const response = new Response();
+        this.outcomes.set(response, outcome);
+        return response;
       },
     });
   }
 
-  async get(path: string, signal: AbortSignal): Promise<Json> {
+  async listModels(signal: AbortSignal): Promise<Json> {
     try {
-      const response = await this.client.get(path, { signal }).asResponse();
-      return parseBody(await readText(response));
+      const body = await this.bodyOf(await this.client.models.list({ signal }).asResponse());
+      return parseBody(await body.text());
     } catch (error) {
       throw this.explain(error);
     }
   }
 
   /** The events of a completion. A server that doesn't stream gives one, which holds it all. */
-  async *complete(body: JsonRecord, controller: AbortController): AsyncGenerator<JsonRecord> {
+  async *complete(request: JsonRecord, controller: AbortController): AsyncGenerator<JsonRecord> {
     try {
-      const options = { body, signal: controller.signal };
+      const options = { body: request, signal: controller.signal };
       const response = await this.client.post("/chat/completions", options).asResponse();
-      const meter = { bytes: 0 };
-      const { isStream, whole } = await peek(response, meter);
-      const events = isStream
-        ? Stream.fromSSEResponse<Json>(whole, controller, this.client)
-        : [parseBody(await whole.text())];
+      const body = await this.bodyOf(response);
+      // All that the client needs of a response is a body to iterate.
+      const events = body.isStream
+        ? Stream.fromSSEResponse<Json>({ body } as unknown as Response, controller, this.client)
+        : [parseBody(await body.text())];
       for await (const event of events) {
-        meter.bytes = 0;
+        body.markEndOfEvent();
         const failure = complaintIn(event);
         if (failure) throw new Complaint(failure);
         if (isRecord(event)) yield event;
@@ -71,14 +71,23 @@ export class Connection {
     }
   }
 
+  private async bodyOf(response: Response): Promise<Body> {
+    const incoming = await (this.outcomes.get(response) as Promise<IncomingMessage>);
+    const { statusCode = 0, statusMessage = "", headers } = incoming;
+    if (statusCode < 300) return Body.of(incoming);
+
+    const text = await Body.of(incoming)
+      .then((body) => body.text())
+      .catch(() => "");
+    const json = parseLeniently(text);
+    const plain = text.trimStart().startsWith("<") ? statusMessage : text;
+    const fields = complaintIn(json) ?? complaintIn({ error: json ?? plain }) ?? {};
+    throw new Complaint(fields, statusCode, headers);
+  }
+
   private explain(error: unknown): Complaint {
-    const hide = (text: string) => hideKey(text, this.address.key, "message");
-    if (error instanceof Complaint) return error.map(hide);
-    if (error instanceof APIError && error.error !== undefined) {
-      const fields = complaintIn({ error: error.error as Json });
-      return new Complaint(fields ?? {}, error.status, error.headers).map(hide);
-    }
-    return new Complaint(networkFailure(error)).map(hide);
+    const complaint = error instanceof Complaint ? error : new Complaint(fieldsOf(error));
+    return complaint.map((text) => hideKey(text, this.address.key, "message"));
   }
 }
 
@@ -86,6 +95,8 @@ function headersFor({ provider, key }: Address): Record<string, string> {
   const { name } = provider;
   const { OPENAI_ORG_ID, OPENAI_PROJECT_ID } = process.env;
   const headers = Object.entries({
+    accept: "application/json",
+    "accept-encoding": "identity",
     "content-type": "application/json",
     "user-agent": "thicket",
     authorization: key && `Bearer ${key}`,
@@ -97,54 +108,6 @@ function headersFor({ provider, key }: Address): Record<string, string> {
     }),
   });
   return Object.fromEntries(headers.filter((entry): entry is [string, string] => !!entry[1]));
-}
-
-/** The client keeps an error's body only where that is `{ error }`. */
-async function withReadableError(response: Response): Promise<Response> {
-  const text = await readText(response).catch(() => "");
-  const body = parseLeniently(text);
-  const plain = text.trimStart().startsWith("<") ? response.statusText : text;
-  const error = complaintIn(body) ?? complaintIn({ error: body ?? plain }) ?? {};
-  const { status, headers } = response;
-  return new Response(status === 304 ? null : JSON.stringify({ error }), { status, headers });
-}
-
-async function readText(response: Response): Promise<string> {
-  const { whole } = await peek(response, { bytes: 0 });
-  return whole.text();
-}
-
-/** Finds how a body begins, since servers mislabel it, and stops it from growing without end. */
-async function peek(response: Response, meter: { bytes: number }) {
-  const reader = response.body?.getReader();
-  let isStream = false;
-  const read = async () => {
-    const piece = (await reader?.read())?.value;
-    meter.bytes += piece?.length ?? 0;
-    const most = isStream ? MOST_MEGABYTES.event : MOST_MEGABYTES.body;
-    if (meter.bytes <= most * 2 ** 20) return piece;
-    await reader?.cancel();
-    throw new Complaint({ code: "oversize", message: `The limit is ${most} MB at a time.` });
-  };
-
-  let first: Uint8Array | undefined;
-  let opening: string;
-  do {
-    first = await read();
-    opening = new TextDecoder().decode(first).trimStart();
-  } while (first && opening === "");
-  isStream = !/^[[{<]/.test(opening);
-
-  const body = new ReadableStream<Uint8Array>({
-    start: (stream) => first && stream.enqueue(first),
-    async pull(stream) {
-      const piece = await read();
-      if (piece) stream.enqueue(piece);
-      else stream.close();
-    },
-    cancel: (reason) => reader?.cancel(reason),
-  });
-  return { isStream, whole: new Response(body) };
 }
 
 function parseBody(text: string): Json {
@@ -162,11 +125,10 @@ function parseLeniently(text: string): Json | undefined {
   }
 }
 
-/** The innermost cause says what happened; those around it say only "fetch failed". */
-function networkFailure(error: unknown): JsonRecord {
+function fieldsOf(error: unknown): JsonRecord {
   if (error instanceof SyntaxError) return { message: "An event of the stream is not JSON." };
-  let cause = error instanceof Error && error.cause instanceof Unsent ? error.cause.reason : error;
-  while (cause instanceof Error && cause.cause) cause = cause.cause;
-  const code = isRecord(cause) && typeof cause.code === "string" ? cause.code : "";
-  return { type: "network", code, message: excerpt(messageOf(cause), 200) || code };
+  const inEvent = error instanceof OpenAI.APIError && complaintIn({ error: error.error as Json });
+  if (inEvent) return inEvent;
+  const code = isRecord(error) && typeof error.code === "string" ? error.code : "";
+  return { type: "network", code, message: excerpt(messageOf(error), 200) || code };
 }

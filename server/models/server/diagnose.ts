@@ -113,21 +113,18 @@ function diagnoseNetwork({ fields, message }: Complaint, address: Address): Erro
   const { title, baseUrl } = address;
   const code = String(fields.code);
   const server = title.includes(baseUrl) ? title : `${title} at ${baseUrl}`;
-  if (/CERT|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) {
+  if (/CERT|EPROTO|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) {
     return new FatalError(
       `${server} has no secure connection to offer (${message}). Check whether the address ` +
         "should begin with http://, or name your own authority's file in NODE_EXTRA_CA_CERTS.",
     );
   }
   // That took ten seconds already, which is too long to try again.
-  if (code === "UND_ERR_CONNECT_TIMEOUT") {
+  if (code === "CONNECT_TIMEOUT") {
     return new FatalError(`${server} can't be reached (timed out). ${cureForSilence(address)}`);
   }
-  if (/TIMEOUT/.test(code)) {
-    return new Setback("stalled", `${server} did not answer in time.`);
-  }
-  if (/REFUSED|ETIMEDOUT|NOTFOUND|EAI_AGAIN|UNREACH/.test(code) || message === "bad port") {
-    return new Setback("down", `${server} can't be reached (${code || message}).`);
+  if (/REFUSED|ETIMEDOUT|NOTFOUND|EAI_AGAIN|UNREACH/.test(code)) {
+    return new Setback("down", `${server} can't be reached (${code}).`);
   }
   return new Setback("broken", `${server} broke the connection (${message}).`);
 }

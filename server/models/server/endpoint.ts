@@ -31,7 +31,7 @@ export class Endpoint {
     const { address } = this;
     const signal = AbortSignal.timeout(LISTING_TIMEOUT_MS);
     try {
-      const body = await this.connection.get("/models", signal);
+      const body = await this.connection.listModels(signal);
       const rows = isRecord(body) ? body.data : body;
       const ids = (Array.isArray(rows) ? rows : []).map((row) => isRecord(row) && row.id);
       // Gemini lists its models under a prefix that requests do without.

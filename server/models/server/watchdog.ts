@@ -1,4 +1,4 @@
-// Ends a request that has fallen silent, which neither the client nor `fetch` does in good time.
+// Ends a request that has fallen silent, which the client never does.
 import type { Batch } from "../../engine/model.js";
 
 const DEFAULT_STALL_SECONDS = 60;

@@ -1,0 +1,79 @@
+// Requests over node:http. `fetch` costs a few milliseconds more for each, which shows when a level
+// of a search sends fifty at once, and it gives up on a queued request after five minutes.
+import { request, type IncomingMessage } from "node:http";
+import { Complaint } from "./complaint.js";
+
+const CONNECT_TIMEOUT_MS = 10_000;
+/** A whole body may hold many replies. An event holds one, and the client is slow on long ones. */
+const MOST_MEGABYTES = { body: 32, event: 2 };
+
+/** Resolves once the response begins. A redirect is a response like any other. */
+export async function send(
+  url: string,
+  { method, body, signal }: RequestInit,
+  headers: Record<string, string>,
+): Promise<IncomingMessage> {
+  const start = url.startsWith("https:") ? (await import("node:https")).request : request;
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const outgoing = start(url, { method, headers }, resolve).on("error", reject);
+    signal?.addEventListener("abort", () => outgoing.destroy(), { once: true });
+    outgoing.once("socket", (socket) => {
+      if (!socket.connecting) return;
+      const failure = { type: "network", code: "CONNECT_TIMEOUT" };
+      const timer = setTimeout(() => outgoing.destroy(new Complaint(failure)), CONNECT_TIMEOUT_MS);
+      socket.once("connect", () => clearTimeout(timer));
+      outgoing.once("close", () => clearTimeout(timer));
+    });
+    outgoing.end(body ?? undefined);
+  });
+}
+
+/** A response's body, which can't grow without end. */
+export class Body {
+  /** Judged by how it begins, since servers mislabel it. */
+  isStream = false;
+  private readonly pieces: AsyncIterator<Buffer>;
+  private first?: Buffer;
+  private bytes = 0;
+
+  private constructor(private readonly incoming: IncomingMessage) {
+    this.pieces = incoming[Symbol.asyncIterator]();
+  }
+
+  static async of(incoming: IncomingMessage): Promise<Body> {
+    const body = new Body(incoming);
+    let opening;
+    do {
+      body.first = await body.read();
+      opening = body.first?.toString().trimStart();
+    } while (opening === "");
+    body.isStream = !/^[[{<]/.test(opening ?? "");
+    return body;
+  }
+
+  /** The limit on a stream is for each of its events. */
+  markEndOfEvent(): void {
+    this.bytes = 0;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Buffer> {
+    for (let piece = this.first; piece; piece = await this.read()) yield piece;
+  }
+
+  async text(): Promise<string> {
+    const pieces = [];
+    for await (const piece of this) pieces.push(piece);
+    return new TextDecoder().decode(Buffer.concat(pieces));
+  }
+
+  private async read(): Promise<Buffer | undefined> {
+    const next = await this.pieces.next();
+    if (next.done) return undefined;
+    this.bytes += next.value.length;
+    const most = this.isStream ? MOST_MEGABYTES.event : MOST_MEGABYTES.body;
+    if (this.bytes <= most * 2 ** 20) return next.value;
+    this.incoming.destroy();
+    throw new Complaint({ code: "oversize", message: `The limit is ${most} MB at a time.` });
+  }
+}
