@@ -44,7 +44,7 @@ test("F5 stops on a breakpoint with no launch.json, and goes on with a changed t
   await view.locator('.status[data-status="paused"]').waitFor();
   expect(server.requests).toEqual([]);
 
-  await page.locator(".debug-toolbar .codicon-debug-continue").click();
+  await editor.command("Debug: Continue");
   await variable('"tha"').first().waitFor();
   await view.locator(".thought.is-selected", { hasText: "a" }).waitFor();
   await view.locator('.thought[data-state="dropped"]').click();
@@ -56,7 +56,7 @@ test("F5 stops on a breakpoint with no launch.json, and goes on with a changed t
   await page.keyboard.press("Enter");
   await view.locator(".thought.is-steered", { hasText: "ic" }).waitFor();
   await editor.command("Remove All Breakpoints");
-  await page.locator(".debug-toolbar .codicon-debug-continue").click();
+  await editor.command("Debug: Continue");
 
   await view.locator('.status[data-status="done"]').waitFor();
   expect(await view.locator(".answer").innerText()).toContain("thick");

@@ -124,3 +124,13 @@ test("the design's sorting graph makes 16 requests in 5 rounds for 128 numbers",
   expect(stats).toMatchObject({ requests: 16, rounds: 5, calls: 120 });
   expect(values).toEqual([numbers.toSorted()]);
 });
+
+test("a stage too wide to start at once loses no thought and splits no request", async () => {
+  const source = `${PROMPTS} budget { calls: 10000 }
+    topology main() {
+      range(1500) | branch(it) | each { | generate(next(it), n: 3) | majority() } | generate(index)
+    }`;
+  const { values, stats } = await runSource(source, { reply: (text) => text.match(/\d+/)[0] });
+  expect(values).toEqual([...Array(1500).keys()]);
+  expect(stats).toMatchObject({ calls: 4500, requests: 1500, rounds: 1 });
+});

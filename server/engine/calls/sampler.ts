@@ -71,7 +71,7 @@ export class Sampler {
 
     const pending = this.samples.get(key) ?? this.obtain(sample, caller);
     this.samples.set(key, pending);
-    const drawn = await pending;
+    const drawn = await (model ? this.run.pacer.counting(pending) : pending);
     if (drawn.clock) trail.addCall(key);
     if ("failure" in drawn) throw drawn.failure;
 

@@ -16,6 +16,7 @@ import type { EngineOptions } from "../options.js";
 import { Activity } from "./activity.js";
 import { Health } from "./health.js";
 import { Ledger } from "./ledger.js";
+import { Pacer } from "./pacer.js";
 import { SteeringBook } from "./steering.js";
 
 /** Why a run stopped: it had nothing left to do, it was told to, or it could not go on. */
@@ -27,6 +28,7 @@ export class Run {
   readonly health = new Health();
   readonly sampler = new Sampler(this);
   readonly activity = new Activity(() => this.end("idle"));
+  readonly pacer = new Pacer(this.activity);
   readonly steering: SteeringBook;
   readonly ended: Promise<Ending>;
   /** Inputs, params, consts and models, each evaluated when first read. */

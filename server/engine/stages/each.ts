@@ -48,11 +48,12 @@ export function each(stage: StageCall): Thoughts {
 
 function independently(stage: StageCall, start: Start): Flow {
   const none = new Thoughts([], ANY_NUMBER);
-  return Flows.mapEntries(stage.input.flow, async (entry) => {
+  async function resultFor(entry: Entry): Promise<Flows.Arrived> {
     const result = start(entry, none, entry.clock);
     const { mayBeEmpty, mayBeMany } = await result.shape;
     return mayBeEmpty || mayBeMany ? result.flow : Flows.slot(result.flow);
-  });
+  }
+  return Flows.mapEntries(stage.input.flow, (entry) => stage.run.pacer.one(() => resultFor(entry)));
 }
 
 interface Task {

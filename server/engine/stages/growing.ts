@@ -78,8 +78,10 @@ export function branch(stage: StageCall): Thoughts {
       work.end(stage.run);
     }
   }
-  const { input, context } = stage;
-  const flow = Flows.mapEntries(input.flow, (one) => children(stage.occasion(one), context.turn));
+  const { input, context, run } = stage;
+  const flow = Flows.mapEntries(input.flow, (entry) =>
+    run.pacer.one(() => children(stage.occasion(entry), context.turn)),
+  );
   return input.into(flow, () => ANY_NUMBER);
 }
 
@@ -112,7 +114,9 @@ export function refine(stage: StageCall): Thoughts {
       if (leaf.kind === "gap" && leaf.failure.kind === "budget") return entry;
     }
   }
-  const flow = Flows.mapOneToOne(stage.input.flow, refined);
+  const flow = Flows.mapOneToOne(stage.input.flow, (entry) =>
+    stage.run.pacer.one(() => refined(entry)),
+  );
   return stage.input.into(flow).seeking(stage.site, () => wasMet);
 }
 
@@ -128,13 +132,11 @@ function standingIn(occasion: Occasion, original: Occasion["subject"]): Occasion
 
 /** `n` children of one occasion. Each goes on as it comes, and only if all fail is there a gap. */
 function samples(stage: StageCall, occasion: Occasion, n: number): Flow {
-  if (n === 1) return child(stage, occasion, 0).then(({ leaf }) => leaf);
+  const { pacer } = stage.run;
+  if (n === 1) return pacer.one(() => child(stage, occasion, 0)).then(({ leaf }) => leaf);
 
-  const children = Array.from({ length: n }, (_, number) => child(stage, occasion, number));
-  const survivors = children.map(async (made) => {
-    const { leaf } = await made;
-    return leaf.kind === "gap" ? Flows.nothing(leaf.clock) : leaf;
-  });
+  const children = pacer.many(n, (number) => child(stage, occasion, number));
+  const survivors = children.map((made) => made.then(withoutGap));
   const verdict = Promise.all(children).then((made): Flows.Arrived => {
     watchForCopies(stage, made);
     const [first] = made;
@@ -142,6 +144,10 @@ function samples(stage: StageCall, occasion: Occasion, n: number): Flow {
     return { ...first.leaf, clock: made.map(({ leaf }) => leaf.clock).reduce(later, START) };
   });
   return [...survivors, verdict];
+}
+
+function withoutGap({ leaf }: Made): Leaf {
+  return leaf.kind === "gap" ? Flows.nothing(leaf.clock) : leaf;
 }
 
 function watchForCopies({ run, site }: StageCall, made: Made[]): void {

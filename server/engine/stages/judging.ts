@@ -16,7 +16,7 @@ export type Opinion = Judgement<number>;
 export function score(stage: StageCall): Thoughts {
   const n = stage.count("n", 1);
   const flow = Flows.mapOneToOne(stage.input.flow, async (entry) => {
-    const opinions = Array.from({ length: n }, (_, number) => opinionOf(stage, entry, number));
+    const opinions = stage.run.pacer.many(n, (number) => opinionOf(stage, entry, number));
     return withMean(stage, entry, await Promise.all(opinions));
   });
   return stage.input.into(flow);
@@ -62,7 +62,7 @@ export function vote(stage: StageCall): Thoughts {
   const n = stage.count("n", 1);
   const flow = stage.input.all().then(async (all) => {
     const count = all.entries.length === 0 ? 0 : n;
-    const ballots = Array.from({ length: count }, (_, number) => ballotOn(stage, all, number));
+    const ballots = stage.run.pacer.many(count, (number) => ballotOn(stage, all, number));
     return withBallots(stage, all, await Promise.all(ballots));
   });
   return stage.input.into(flow);

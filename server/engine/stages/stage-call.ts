@@ -110,7 +110,7 @@ export class StageCall {
   }
 
   test(name: string, occasion: Occasion, turn?: string): Promise<Judgement<boolean>> {
-    return this.judge(name, occasion, asCondition, { turn });
+    return this.run.pacer.one(() => this.judge(name, occasion, asCondition, { turn }));
   }
 
   /** Why a thought is dropped when a test of it did not come out true. */
