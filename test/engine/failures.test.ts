@@ -120,6 +120,16 @@ describe("status", () => {
     expect((await run(`1 | search("beam", depth: 3, goal: it == 3) ${block}`)).status).toBe("done");
   });
 
+  test("names the user's line where a stage of std/ is at fault", async () => {
+    const { error, errorPlace } = await runSource(`use { self_refine } from "std/chains"
+      topology main() { "draft" | self_refine({ _ => { ok: false, feedback: "" } }, { d => d }) }`);
+    expect(error).toMatch(/^In self_refine: The "until" of refine was never met/);
+    expect(errorPlace).toMatchObject({
+      file: expect.stringMatching(/main\.got$/),
+      start: { line: 2 },
+    });
+  });
+
   test("says why pruning left nothing", async () => {
     const body = '1 | search("beam", depth: 2) { | generate(it + 1) | score(it) | where(false) }';
     const { status, error, warnings } = await run(body);

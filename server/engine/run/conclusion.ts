@@ -5,6 +5,7 @@ import type { Place, Site } from "../../protocol/sites.js";
 import { count, excerpt } from "../../protocol/text.js";
 import { FatalError, type LocalFailure } from "../errors.js";
 import type { Entry, Gap, Thought } from "../thoughts/flow.js";
+import type { Finding } from "./health.js";
 import type { Ending, Run } from "./run.js";
 
 /** What the entry gave. */
@@ -41,9 +42,7 @@ export function conclude(run: Run, ending: Ending, outcome: Outcome | undefined)
     stats: { calls, requests, cached, thoughts, rounds, volume, tokens, usd, ms: Math.round(at) },
   };
 
-  const warnings = run.health
-    .findings()
-    .map((finding) => ({ type: "warning", at, ...finding }) as const);
+  const warnings = findingsOf(run).map((one) => ({ type: "warning", at, ...one }) as const);
   for (const event of [...warnings, ended]) {
     try {
       run.host.emit(event);
@@ -68,21 +67,25 @@ function verdictOn(run: Run, ending: Ending, outcome: Outcome | undefined): Verd
   if (outcome.entries.length === 0) return whyEmpty(run, outcome);
   if (!outcome.unmet) return { status: "done" };
 
-  const { name, place } = outcome.unmet;
+  const { id, name, place } = outcome.unmet;
   const condition = name === "search" ? "The search's goal" : `The "until" of ${name}`;
-  const error = `${condition} was never met. The result is the best attempt.`;
-  return { status: "unsolved", error, errorPlace: place };
+  const message = `${condition} was never met. The result is the best attempt.`;
+  return because("unsolved", run.blame.locate({ message, place, site: id }));
+}
+
+function findingsOf({ health, blame }: Run): Finding[] {
+  return health.findings().map((finding) => blame.locate(finding));
 }
 
 function whyEmpty(run: Run, { gaps }: Outcome): Verdict {
   const cause =
     gaps[0]?.failure ??
-    run.health.findings().find(({ code }) => code === "emptied" || code === "empty-frontier");
+    findingsOf(run).find(({ code }) => code === "emptied" || code === "empty-frontier");
   const error = `No thought was left. ${cause?.message ?? ""}`.trimEnd();
   return { status: "unsolved", error, errorPlace: cause?.place };
 }
 
-function because(status: Status, { message, place }: FatalError | LocalFailure): Verdict {
+function because(status: Status, { message, place }: { message: string; place?: Place }): Verdict {
   return { status, error: message, errorPlace: place };
 }
 

@@ -14,6 +14,7 @@ import type { Host } from "../host.js";
 import { MAX_RECURSIVE_CALLS, MAX_THOUGHTS } from "../limits.js";
 import type { EngineOptions } from "../options.js";
 import { Activity } from "./activity.js";
+import { Blame } from "./blame.js";
 import { Health } from "./health.js";
 import { Ledger } from "./ledger.js";
 import { Pacer } from "./pacer.js";
@@ -30,6 +31,7 @@ export class Run {
   readonly activity = new Activity(() => this.end("idle"));
   readonly pacer = new Pacer(this.activity);
   readonly steering: SteeringBook;
+  readonly blame: Blame;
   readonly ended: Promise<Ending>;
   /** Inputs, params, consts and models, each evaluated when first read. */
   readonly globals = new Map<Ast.Declaration, Binding>();
@@ -53,6 +55,7 @@ export class Run {
     readonly options: EngineOptions,
     readonly stubs?: Stubs,
   ) {
+    this.blame = new Blame(program);
     this.steering = new SteeringBook(options.steering ?? []);
     this.ended = new Promise((resolve) => (this.resolveEnded = resolve));
   }

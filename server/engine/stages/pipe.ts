@@ -73,6 +73,7 @@ function applyStage(
 ): Thoughts {
   refuseWhileInspecting(name, outer);
   const site = outer.run.siteOf(node) ?? improvisedSite(node, outer);
+  outer.run.blame.noteUse(site, outer.activation);
   const context = fork(outer);
   const input = thoughtsBefore(node, site, outer, () => prepared);
   const prepared: Promise<StageCall> = prepare(name, node, site, context, input);

@@ -1,0 +1,46 @@
+import type { Program } from "../../language/program.js";
+import type { Place, Site, SiteId } from "../../protocol/sites.js";
+import type { Activation } from "../context.js";
+
+interface Located {
+  message: string;
+  place?: Place;
+  site?: SiteId;
+}
+
+/** What goes wrong in a stage of `std/` is reported at the user's line that led to it. */
+export class Blame {
+  private readonly callers = new Map<SiteId, Site>();
+  private readonly ownFiles: Set<string>;
+
+  constructor({ main }: Program) {
+    const own = new Set([main]);
+    // A set's iterator also visits what is added on the way.
+    for (const { syntax, scope } of own) {
+      for (const use of syntax.declarations) {
+        if (use.kind !== "use" || use.from.text.startsWith("std/")) continue;
+        for (const { name, alias = name } of use.imports) {
+          const definition = scope.get(alias.text);
+          if (definition?.kind === "declared") own.add(definition.module);
+        }
+      }
+    }
+    this.ownFiles = new Set([...own].map(({ path }) => path));
+  }
+
+  noteUse(stage: Site, activation: Activation): void {
+    if (this.ownFiles.has(stage.place.file)) return;
+    let { from } = activation;
+    while (from && !this.ownFiles.has(from.site.place.file)) ({ from } = from.context.activation);
+    // Of several callers the first in the source is named, whichever ran first.
+    const known = this.callers.get(stage.id)?.place.start.line ?? Infinity;
+    if (from && from.site.place.start.line < known) this.callers.set(stage.id, from.site);
+  }
+
+  locate<Finding extends Located>(finding: Finding): Finding {
+    const caller = finding.site === undefined ? undefined : this.callers.get(finding.site);
+    if (!caller) return finding;
+    const message = `In ${caller.name}: ${finding.message}`;
+    return { ...finding, message, place: caller.place, site: caller.id };
+  }
+}
