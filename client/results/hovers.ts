@@ -13,6 +13,7 @@ import { showTally, tallyBySite } from "./tally.js";
 export function registerHovers({ language, latest }: Services): vscode.Disposable {
   return vscode.languages.registerHoverProvider(SOURCE_SELECTOR, {
     async provideHover(document, position) {
+      if (latest.all().length === 0) return;
       const word = document.getWordRangeAtPosition(position);
       const description = word && (await language.describe(document.uri));
       const run = description && latest.involving(description.file);

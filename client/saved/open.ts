@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
-import { foldAll } from "../../server/protocol/fold.js";
+import type { RunEnded } from "../../server/protocol/events.js";
+import { fold, foldAll } from "../../server/protocol/fold.js";
 import { count } from "../../server/protocol/text.js";
+import { statsSoFar } from "../../server/runner/report.js";
 import type { RunSummary } from "../../server/runner/store/list-runs.js";
 import { readRun } from "../../server/runner/store/read-run.js";
 import { notify } from "../dialogs.js";
@@ -26,8 +28,24 @@ export function loadRun({ live }: Services, path: string): Run {
       `${path} has ${count(damagedLines.length, "damaged line")}, so parts of the run may be missing.`,
     );
   }
-  const run = new Run(header.file, foldAll(events), path);
+  const graph = foldAll(events);
+  const run = new Run(header.file, graph, path);
   run.record(events);
+  if (!graph.ended) {
+    // Left as it is, it would look as if it were running in this window.
+    const error = "It was interrupted, or is still going on elsewhere.";
+    const stats = statsSoFar(graph);
+    const end: RunEnded = {
+      type: "ended",
+      at: graph.at,
+      status: "cancelled",
+      result: [],
+      stats,
+      error,
+    };
+    fold(graph, end);
+    run.record([end]);
+  }
   return run;
 }
 

@@ -6,14 +6,15 @@ import type { Services } from "../services.js";
 import { throttle } from "../throttle.js";
 
 export function followSource({ language, view }: Services): vscode.Disposable {
-  let sites: Site[] = [];
+  let stages: Site[] = [];
 
   async function sendPlan(): Promise<void> {
     const { file } = view;
     if (file === undefined) return;
     const description = await language.describe(uriOf(file));
     if (!description || view.file !== file) return;
-    sites = description.sites;
+    const steps = new Set(description.plan?.steps.map(({ site }) => site.id));
+    stages = description.sites.filter(({ id, kind }) => kind === "stage" || steps.has(id));
     // While a line is half typed there is no plan, and the last one stays.
     if (description.plan) view.post({ type: "plan", plan: description.plan });
   }
@@ -24,7 +25,7 @@ export function followSource({ language, view }: Services): vscode.Disposable {
     const isByPerson = kind !== undefined && kind !== vscode.TextEditorSelectionChangeKind.Command;
     const isRevealed = !isByPerson && !selection.isEmpty;
     if (view.file === undefined || !isSource(document) || isRevealed) return;
-    const own = sites.filter(({ place }) => isSameFile(place.file, document.uri));
+    const own = stages.filter(({ place }) => isSameFile(place.file, document.uri));
     view.post({ type: "cursor", site: stageAt(own, selection.active)?.id ?? null });
   }
 
@@ -49,9 +50,7 @@ export function followSource({ language, view }: Services): vscode.Disposable {
 
 /** The stage that holds the cursor, or else the first on its line. */
 function stageAt(sites: Site[], cursor: vscode.Position): Site | undefined {
-  const stages = sites
-    .filter(({ kind }) => kind === "stage")
-    .sort((a, b) => rangeOf(a.place).start.compareTo(rangeOf(b.place).start));
+  const stages = sites.toSorted((a, b) => rangeOf(a.place).start.compareTo(rangeOf(b.place).start));
   return (
     stages.findLast(({ place }) => rangeOf(place).contains(cursor)) ??
     stages.find(({ place }) => place.start.line === cursor.line + 1)
