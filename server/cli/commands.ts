@@ -16,7 +16,11 @@ export interface CommandRow {
 export const COMMANDS: Record<string, CommandRow> = {
   run: { summary: "Run a topology", load: () => import("./commands/run.js") },
   check: { summary: "Show diagnostics and cost bounds", load: () => import("./commands/check.js") },
-  test: { summary: "Run the test blocks of files", load: () => import("./commands/test.js") },
+  test: {
+    summary: "Run the test blocks of files",
+    load: () => import("./commands/test.js"),
+    isSupervised: true,
+  },
   fmt: { summary: "Format files", load: () => import("./commands/fmt.js") },
   show: { summary: "List, print or export saved runs", load: () => import("./commands/show.js") },
   resume: { summary: "Go on from a saved run", load: () => import("./commands/resume.js") },

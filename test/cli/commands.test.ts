@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { COMMANDS } from "../../server/cli/commands.js";
-import { IDEAS, modelServer, project } from "../runner/project.js";
+import { IDEAS, modelServer, PATIENTLY, project } from "../runner/project.js";
 
 test("help lists every command, and an unknown one is a bad call", async () => {
   const { thicket } = project();
@@ -63,6 +63,16 @@ test("test shows what was expected, and leaves no store", async () => {
   );
   expect((await thicket("test", "--filter", "right")).status).toBe(0);
   expect(has(".thicket")).toBe(false);
+});
+
+test.skipIf(process.platform === "win32")("Ctrl-C ends a test that loops for ever", async () => {
+  const { child, output, ended } = project({
+    "main.tot": `use { f } from "./f.ts"\ntopology main() { f() }\ntest "loops" { expect true }`,
+    "f.ts": "export function f() { console.log('looping'); for (;;); }",
+  }).start(["test"]);
+  await vi.waitUntil(() => output.stderr.includes("looping"), PATIENTLY);
+  child.kill("SIGINT");
+  expect((await ended).status).toBe(130);
 });
 
 test("show lists, prints and exports a run", async () => {

@@ -3,9 +3,10 @@ import { UsageError } from "../../engine/errors.js";
 import { testsOf } from "../../engine/tests.js";
 import type { TestResult } from "../../protocol/run-messages.js";
 import { count } from "../../protocol/text.js";
-import { forkRun } from "../../runner/process/fork-run.js";
+import { loadUserCode } from "../../runner/code/user-code.js";
 import { checkFile, requireNoErrors } from "../../runner/program.js";
 import { shortPath } from "../../runner/report.js";
+import { runTests } from "../../runner/run-tests.js";
 import { EXIT } from "../exit-status.js";
 import { addFlags } from "../flags.js";
 import { sourceFiles } from "../paths.js";
@@ -29,15 +30,17 @@ async function testFiles(paths: string[], { filter = "", json }: Flags): Promise
   let brokenFiles = 0;
   for (const file of sourceFiles(paths)) {
     try {
-      const titles = testsOf(requireNoErrors(checkFile(file)))
+      const program = requireNoErrors(checkFile(file));
+      const titles = testsOf(program)
         .map(({ title }) => title.text)
         .filter((title) => title.toLowerCase().includes(filter.toLowerCase()));
       if (titles.length === 0) continue;
       if (!json) printResult(colors.bold(inert(shortPath(file))));
-      await testInProcess(file, titles, (result) => {
+      const loaded = { program, code: await loadUserCode(program) };
+      for await (const result of runTests(loaded, { titles })) {
         results.push(result);
         if (!json) printResult(showResult(result));
-      });
+      }
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       printUsageError(error);
@@ -52,30 +55,6 @@ async function testFiles(paths: string[], { filter = "", json }: Flags): Promise
   else printResult(`\n${showTotals(passed, failed, brokenFiles)}`);
   if (brokenFiles > 0) process.exitCode = EXIT.usage;
   else if (failed > 0) process.exitCode = EXIT.failed;
-}
-
-async function testInProcess(
-  file: string,
-  titles: string[],
-  onResult: (result: TestResult) => void,
-): Promise<void> {
-  let refusal: UsageError | undefined;
-  const run = forkRun({
-    onMessage(message) {
-      if (message.type === "tested") onResult(message.result);
-      if (message.type === "refused") refusal = new UsageError(message.message, message.place);
-    },
-    onOutput: (text) => process.stderr.write(inert(text)),
-  });
-  function interrupt(): void {
-    run.kill();
-    process.exit(EXIT.cancelled);
-  }
-  process.on("SIGINT", interrupt);
-  run.send({ type: "test", spec: { file }, titles });
-  await run.exited;
-  process.off("SIGINT", interrupt);
-  if (refusal) throw refusal;
 }
 
 function showResult({ title, failures }: TestResult): string {
