@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError } from "commander";
@@ -35,5 +34,5 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-if (COMMANDS[first]?.isSupervised) await (await import("./supervise.js")).supervised(main);
-else await main();
+if (COMMANDS[first]?.isSupervised) void import("./supervise.js").then((it) => it.supervised(main));
+else void main();

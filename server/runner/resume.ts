@@ -53,7 +53,7 @@ export async function resumptionOf(
       params: header.params,
       seed: header.seed,
       thrifty: header.thrifty,
-      fresh: spec.fresh || "fresh" in header,
+      fresh: spec.fresh || header.fresh,
       budget: { ...capsOf(saved), ...spec.budget },
       steering: [...(header.steering ?? []), ...steered, ...changes],
       forkOf: changes.length > 0 ? header.id : header.forkOf,

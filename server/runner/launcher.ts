@@ -1,0 +1,50 @@
+// Compiling its own code takes half of a program's start, and Node 20 keeps nothing compiled.
+// So dist/NAME.js is this launcher, which runs dist/NAME.cjs with the bytecode of an earlier start.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { Script } from "node:vm";
+import { cachePath, writeToCache } from "./cache-folder.js";
+
+/** A start that long has probably compiled more, and won't notice the time that saving takes. */
+const LONG_RUN_SECONDS = 2;
+
+/** `key` must differ wherever the bundle does: V8 itself compares only lengths. */
+export function launch(bundle: URL, key: string): void {
+  const name = `${key}-${process.versions.v8}-${process.arch}.bytecode`;
+  const cachedData = readIfPresent(cachePath(name));
+  const script = new Script(readFileSync(bundle, "utf8"), {
+    filename: fileURLToPath(bundle),
+    cachedData,
+  });
+
+  process.on("exit", () => {
+    const keptBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
+    if (keptBytes > 0 && process.uptime() < LONG_RUN_SECONDS) return;
+    const bytecode = script.createCachedData();
+    try {
+      if (bytecode.length > keptBytes) writeToCache(name, bytecode);
+    } catch {
+      // With no cache to write to, every start is a first one.
+    }
+  });
+  script.runInThisContext()(requireFor(bundle), bundle.href);
+}
+
+function readIfPresent(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A script can't `import()`, so the bundle awaits `require` instead, which hands ES modules on. */
+function requireFor(bundle: URL): (id: string) => unknown {
+  const require = createRequire(bundle);
+  return (id) => {
+    if (!/^(file:|data:|node-llama-cpp$)/.test(id)) return require(id);
+    const loading = import(id);
+    return { then: loading.then.bind(loading) };
+  };
+}
