@@ -58,8 +58,14 @@ export async function deactivate(): Promise<void> {
 
 function createServices(context: vscode.ExtensionContext): Services {
   const log = vscode.window.createOutputChannel("Thicket", { log: true });
-  const language = new LanguageServer(context.asAbsolutePath("dist/language-server.js"), log);
   const latest = new LatestRuns();
+  // A line has room for what could happen or for what did. The bounds return with the next edit.
+  const hidesHints = (document: vscode.TextDocument) => latest.isCurrent(document);
+  const language = new LanguageServer(
+    context.asAbsolutePath("dist/language-server.js"),
+    log,
+    hidesHints,
+  );
   const view = new GraphView(context.extensionUri, latest);
   const live = new LiveRuns(latest, view, log);
   return { context, log, language, latest, view, live, saved: new SavedRuns(context) };

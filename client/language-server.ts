@@ -10,6 +10,8 @@ export class LanguageServer {
   constructor(
     private readonly module: string,
     private readonly log: vscode.LogOutputChannel,
+    /** Whether a document's lines are better left without the bounds of their stages. */
+    private readonly hidesHints: (document: vscode.TextDocument) => boolean,
   ) {}
 
   start(): Promise<LanguageClient> {
@@ -32,6 +34,12 @@ export class LanguageServer {
     await (await this.start()).sendNotification(Messages.SET_COST_CONTEXT, context);
   }
 
+  /** Call when `hidesHints` may have changed its mind. */
+  async refreshHints(document: vscode.TextDocument): Promise<void> {
+    const hints = (await this.start()).getFeature("textDocument/inlayHint");
+    hints.getProvider(document)?.onDidChangeInlayHints.fire();
+  }
+
   async stop(): Promise<void> {
     await (await this.client)?.stop();
   }
@@ -46,7 +54,15 @@ export class LanguageServer {
       "thicket",
       "Thicket",
       { module: this.module, transport: TransportKind.ipc },
-      { documentSelector: SOURCE_SELECTOR, initializationOptions, outputChannel: this.log },
+      {
+        documentSelector: SOURCE_SELECTOR,
+        initializationOptions,
+        outputChannel: this.log,
+        middleware: {
+          provideInlayHints: (document, range, token, next) =>
+            this.hidesHints(document) ? [] : next(document, range, token),
+        },
+      },
     );
     await client.start();
     return client;

@@ -36,15 +36,15 @@ export function registerAnnotations({ language, latest }: Services): vscode.Disp
     warnings.set(found.flat());
   }
 
-  const update = throttle(250, () => {
-    const editors = vscode.window.visibleTextEditors.filter(({ document }) => isSource(document));
-    return Promise.all([...editors.map(showResults), showWarnings()]);
-  });
+  const editors = () =>
+    vscode.window.visibleTextEditors.filter(({ document }) => isSource(document));
+  const update = throttle(250, () => Promise.all([...editors().map(showResults), showWarnings()]));
   return vscode.Disposable.from(
     warnings,
     results,
     update,
     latest.onDidReplace(update.soon),
+    latest.onDidReplace(() => editors().map(({ document }) => language.refreshHints(document))),
     latest.onDidGrow(update.soon),
     vscode.window.onDidChangeVisibleTextEditors(update.soon),
     vscode.workspace.onDidChangeTextDocument(({ document }) => isSource(document) && update.soon()),

@@ -1,7 +1,7 @@
 // The language server prices a file as it is typed, so it is told the model and the last inputs.
 import * as vscode from "vscode";
 import type { JsonRecord } from "../../server/protocol/values.js";
-import { chosenModel, prices } from "../models/settings.js";
+import { chosenModel, customProviders, prices } from "../models/settings.js";
 import type { Services } from "../services.js";
 
 const STATE_KEY = "inputValues";
@@ -11,7 +11,8 @@ const MOST_CHARACTERS = 200_000;
 
 export function sendCostContext({ context, language }: Services): Promise<void> {
   const inputs = context.workspaceState.get<Record<string, JsonRecord>>(STATE_KEY);
-  return language.setCostContext({ model: chosenModel().model, prices: prices(), inputs });
+  const costs = { ...chosenModel(), providers: customProviders(), prices: prices(), inputs };
+  return language.setCostContext(costs);
 }
 
 export async function noteLastInputs(

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { RunEvent } from "../../server/protocol/events.js";
+import { isSameFile } from "../documents.js";
 import type { Run } from "./run.js";
 
 /** A run can be large, so only those of the last few files stay in memory. */
@@ -26,6 +27,12 @@ export class LatestRuns {
   /** The latest run of this file or of one that uses it. */
   involving(file: string): Run | undefined {
     return this.runs.find((run) => run.involves(file));
+  }
+
+  /** Whether the latest run of a document was of the text that it has now. */
+  isCurrent(document: vscode.TextDocument): boolean {
+    const run = this.runs.find(({ file }) => isSameFile(file, document.uri));
+    return run !== undefined && run.graph.header?.sources[run.file] === document.getText();
   }
 
   set(run: Run): void {

@@ -116,7 +116,7 @@ async function gatherInputs(
   const missing = [...slots.values()].filter(
     ({ name, isRequired }) => (isRequired || asksForAll) && !(name in given),
   );
-  const title = `Run ${entry === "main" ? fileName(uri.path) : entry}`;
+  const title = `Inputs of ${entry === "main" ? fileName(uri.path) : entry}`;
   const typed = await askForInputs(services.context.workspaceState, uri, title, missing);
   if (!typed) return undefined;
 

@@ -47,11 +47,14 @@ test("merges are drawn, and results stay on their lines as lines move", async ()
   await runMain(editor);
   await editor.view.locator(".status[data-status=done]").waitFor();
   await expect.poll(() => editor.lineResult("aggregate(merge")).toBe("10 made, 1 kept, best 0");
+  const bounds = editor.source.getByText("≤").and(editor.page.locator(".view-line *"));
+  await expect.poll(() => bounds.count()).toBe(0);
   await screenshots(editor, "sorting");
 
   await editor.source.locator(".view-line", { hasText: "let best" }).click();
   await editor.page.keyboard.press("Control+Shift+Enter");
   await editor.page.keyboard.type("# Split, sort and merge.");
+  await bounds.first().waitFor();
   await expect.poll(() => editor.lineResult("aggregate(merge")).toBe("10 made, 1 kept, best 0");
   expect(await editor.lineResult("Split, sort")).toBe("");
 });

@@ -41,7 +41,7 @@ test("from an empty folder to a running topology of one's own", async () => {
   await keyboard.press("Control+End");
   await keyboard.type('\nprompt title(plan) "Give a title to: ${plan}"');
   await editor.scrollTo("titel", 24);
-  await source.getByText("titel").click();
+  await source.locator(".view-line").getByText("titel").click();
   await keyboard.press("Control+.");
   await page
     .locator(".action-widget .monaco-list-row", { hasText: /\btitle\b/ })
@@ -77,7 +77,8 @@ test("from an empty folder to a running topology of one's own", async () => {
   await keyboard.type('\nstub title(plan) = "Untitled"');
   await editor.command("Test: Run All Tests");
   await page.locator(".codicon-testing-failed-icon").first().waitFor();
-  await page.getByText("Untitled").nth(1).waitFor();
+  await editor.command("Test: Peek Output");
+  await page.locator(".monaco-diff-editor .view-line", { hasText: "Untitled" }).first().waitFor();
   await editor.screenshot("first-7-test");
 });
 

@@ -31,11 +31,14 @@ export const QUIET_SETTINGS = {
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
+  // Otherwise a reload shows only the file that the window's address names.
+  "window.restoreWindows": "preserve",
 };
 
 export function packageExtension() {
   const vsix = join(cache, "thicket.vsix");
-  execFileSync(process.execPath, ["scripts/package.js", vsix]);
+  execFileSync(process.execPath, ["scripts/package.js", vsix], { stdio: "pipe" });
   return vsix;
 }
 

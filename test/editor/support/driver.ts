@@ -153,7 +153,7 @@ function actionsOn(page) {
     screenshot,
     source,
     /** The graph view's document. */
-    view: page.frameLocator("iframe.webview.ready").frameLocator("#active-frame"),
+    view: page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame"),
     lens: (text) => page.locator(".codelens-decoration a:visible", { hasText: text }),
     notification: (text) => page.locator(".notification-list-item", { hasText: text }),
     status: (text) => page.locator(".statusbar-item", { hasText: text }),
