@@ -127,6 +127,17 @@ describe("tries again after", () => {
     expect(sent[1]).toEqual([0, 2]);
   });
 
+  test("a kept connection that was closed, without a wait", async () => {
+    const { model, server } = await modelOn({
+      intercept: ({ index }) => index === 1 && { ending: "drop" },
+    });
+    await ask(model).replies;
+    const { replies, notices } = ask(model);
+    await replies;
+    expect(server.requests).toHaveLength(3);
+    expect(notices).toEqual([]);
+  });
+
   test("a 500, but not for ever", async () => {
     const { model, server } = await modelOn({
       intercept: () => apiError(500, "Oops", {}, AT_ONCE),

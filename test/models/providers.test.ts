@@ -40,8 +40,9 @@ describe("with a base URL", () => {
     const [server, openai] = [await serve(), await serve()];
     const others = { providers: { openai: { baseUrl: openai.url } }, keys: { openai: "key" } };
     const models = createModels({ model: "openai/gpt-oss", baseUrl: server.url, ...others });
-    for (const id of [undefined, "small", "openai/gpt-4o"])
+    for (const id of [undefined, "small", "openai/gpt-4o"]) {
       await ask(await models.model(id)).replies;
+    }
     expect(server.requests.map(({ body }) => body.model)).toEqual(["openai/gpt-oss", "small"]);
     expect(openai.requests.map(({ body }) => body.model)).toEqual(["gpt-4o"]);
   });

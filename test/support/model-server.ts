@@ -37,8 +37,8 @@ export interface RawResponse {
   headers?: Record<string, string>;
   body?: unknown;
   events?: unknown[];
-  /** What follows the events, in place of a clean end. */
-  ending?: "hang" | "reset";
+  /** What follows the events, in place of a clean end. `drop` hangs up before the headers. */
+  ending?: "hang" | "reset" | "drop";
 }
 
 type Awaitable<T> = T | Promise<T>;
@@ -134,6 +134,7 @@ export async function startModelServer(script: ServerScript = {}): Promise<Model
 }
 
 function sendRaw(response: ServerResponse, raw: RawResponse): void {
+  if (raw.ending === "drop") return void response.destroy();
   const type = raw.events ? "text/event-stream" : "application/json";
   response.writeHead(raw.status ?? 200, { "content-type": type, ...raw.headers });
   const body = typeof raw.body === "string" ? raw.body : JSON.stringify(raw.body ?? {});

@@ -16,7 +16,8 @@ interface Waiter {
   admit(pass: Pass): void;
 }
 
-const LONGEST_STRIDE = 256;
+/** Of the stride, once a request has been turned away. */
+const STRIDE = { byTheClock: 3, least: 8, factor: 16, most: 512 };
 
 export class Gate {
   /** How many requests the endpoint has answered. */
@@ -97,13 +98,15 @@ export class Gate {
     if (this.open > 0) {
       // What is still open is what the server was willing to take.
       this.limit = Math.min(this.limit, this.open);
+      // Trying for one more costs a pause when it fails, so each failure makes the next try later.
+      const stride = this.hasJustGrown ? this.stride * STRIDE.factor : this.stride;
+      this.stride = Math.max(STRIDE.least, Math.min(STRIDE.most, stride));
     } else {
       // It took nothing, so it counts requests by the clock: the pause is the cure, not the limit.
       this.limit = Math.max(1, this.proven);
       this.proven = Math.floor(this.proven / 2);
+      this.stride = STRIDE.byTheClock;
     }
-    // Trying for one more costs a pause when it fails, so each failure makes the next try later.
-    this.stride = Math.min(LONGEST_STRIDE, this.hasJustGrown ? this.stride * 8 : this.stride);
     this.earned = 0;
     this.hasJustGrown = false;
   }

@@ -126,7 +126,9 @@ function diagnoseNetwork({ fields, message }: Complaint, address: Address): Erro
   if (/REFUSED|ETIMEDOUT|NOTFOUND|EAI_AGAIN|UNREACH/.test(code)) {
     return new Setback("down", `${server} can't be reached (${code}).`);
   }
-  return new Setback("broken", `${server} broke the connection (${message}).`);
+  // A connection that was kept open may be closed just as it is used, and a new one will do.
+  const waitMs = code === "STALE" ? 0 : undefined;
+  return new Setback("broken", `${server} broke the connection (${message}).`, waitMs);
 }
 
 /** Ends a sentence, with the server's own words if it had any. */

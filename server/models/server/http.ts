@@ -16,7 +16,12 @@ export async function send(
   const start = url.startsWith("https:") ? (await import("node:https")).request : request;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const outgoing = start(url, { method, headers }, resolve).on("error", reject);
+    const outgoing = start(url, { method, headers }, resolve);
+    outgoing.on("error", (error: NodeJS.ErrnoException) => {
+      const wasStale = outgoing.reusedSocket && ["ECONNRESET", "EPIPE"].includes(error.code ?? "");
+      const failure = { type: "network", code: "STALE", message: error.message };
+      reject(wasStale ? new Complaint(failure) : error);
+    });
     signal?.addEventListener("abort", () => outgoing.destroy(), { once: true });
     outgoing.once("socket", (socket) => {
       if (!socket.connecting) return;
