@@ -38,8 +38,9 @@ export function matchArguments<Parameter extends Wanted>(
       if (isSound) file.report(value, "misplaced-argument");
       return undefined;
     }
-    if (!parameter && isSound)
+    if (!parameter && isSound) {
       file.report(value, "extra-argument", callee, wanted.length, args.length);
+    }
     return parameter;
   }
 

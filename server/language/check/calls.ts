@@ -6,6 +6,7 @@ import { isStageName } from "../stages.js";
 import { ANY, either, NULL } from "../types.js";
 import { matchArguments, reportMissing, type Given } from "./arguments.js";
 import { meaningOfDeclared, parameterBinding } from "./declarations.js";
+import { effectOf, noteEffect } from "./effects.js";
 import { asValue, conforms } from "./expect.js";
 import { checkExpression } from "./expressions.js";
 import { checkName } from "./names.js";
@@ -25,6 +26,8 @@ export function checkCall(node: Call, written: Given[], env: Env, piped?: Given)
     noteOffer(node.callee, args.length, env);
     return UNKNOWN;
   }
+  const effect = effectOf(callee, env);
+  if (effect !== undefined) noteEffect(node.callee, effect, env);
   const builtin = callee.kind === "builtin" ? BUILTINS[callee.name] : undefined;
   if (builtin) return checkBuiltinCall(node, callee.name, builtin, args, env);
   if (callee.declaration) return checkDeclaredCall(node, callee, args, env);
@@ -71,18 +74,11 @@ function noteOffer(callee: Ast.Expression, offer: number, { file, scope }: Env):
   offered.set(parameter, Math.max(offer, offered.get(parameter) ?? 0));
 }
 
-/** Notes that something is used which cannot be worked out before a run. */
-export function noteEffect(span: Ast.Span, what: string, { file, owner, constant }: Env): void {
-  if (constant !== undefined) file.report(span, "effect-in-constant", what, constant);
-  if (owner) file.program.effects.set(owner, what);
-}
-
 function meaningAt({ value }: Given, { file }: Env): Meaning {
   return file.program.results.meanings.get(value) ?? UNKNOWN;
 }
 
 function checkBuiltinCall(node: Call, name: string, builtin: Builtin, args: Given[], env: Env) {
-  if (name === "ask" || name === "run_js") noteEffect(node.callee, `"${name}"`, env);
   const wanted = builtin.parameters.map((one) => ({ ...one, isRequired: !one.isOptional }));
   const { parameters, missing } = matchArguments(env.file, name, wanted, args);
   reportMissing(env.file, node.callee, name, missing);
@@ -107,7 +103,6 @@ function checkBuiltinCall(node: Call, name: string, builtin: Builtin, args: Give
 function checkForeignCall(node: Call, callee: Binding, args: Given[], env: Env): Meaning {
   const { file } = env;
   const { name, parameterNames } = callee;
-  if (callee.kind === "tool") noteEffect(node.callee, `the tool "${name}"`, env);
   for (const argument of args) asValue(argument.value, meaningAt(argument, env), env);
 
   const label = args.find((argument) => argument.label)?.label;
@@ -131,8 +126,6 @@ function checkDeclaredCall(node: Call, callee: Binding, args: Given[], env: Env)
   const meaning = meaningOfDeclared(file, callee);
   const isSettled = callee.meaning !== undefined && !program.recursive.has(callee);
   if (!isSettled && env.owner?.kind === "topology") program.recursive.add(env.owner);
-  const effect = callee.kind === "prompt" ? `the prompt "${name}"` : program.effects.get(callee);
-  if (effect !== undefined) noteEffect(node.callee, effect, env);
   if (home.isBroken(declaration)) return meaning;
 
   const wanted = declaration.parameters.map((parameter) => ({
@@ -185,6 +178,8 @@ function checkPassed(
   noteOffer(value, offer, env);
   const type = widened(typeOfReading(meaning));
   const passed = meaning.callee;
+  const effect = passed && effectOf(passed, env);
+  if (effect !== undefined) noteEffect(value, effect, env);
   if (passed && offer < requiredBy(passed, env)) {
     env.file.report(
       value,

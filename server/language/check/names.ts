@@ -77,8 +77,9 @@ function reportUnknown(
   const why = call ? undefined : MISPLACED.get(name.text);
   if (why !== undefined && file.areThoughtNamesExcused) return;
   if (why !== undefined) return void file.report(name, "misplaced-name", name.text, why);
-  if (call && isStageName(name.text))
+  if (call && isStageName(name.text)) {
     return void file.report(name, "stage-without-pipe", name.text);
+  }
 
   const isPiped = call?.kind === "pipe";
   const candidates = () => [
@@ -111,8 +112,9 @@ function newPrompt(name: string, call: Ast.CallExpression, module: Env["file"]["
   let start = syntax.declarations.findLast((one) => one.start <= call.start)?.start ?? 0;
   for (const comment of syntax.comments.toReversed()) {
     const isJustAbove = comment.end <= start && /^\r?\n$/.test(text.slice(comment.end, start));
-    if (isJustAbove && (comment.start === 0 || text[comment.start - 1] === "\n"))
+    if (isJustAbove && (comment.start === 0 || text[comment.start - 1] === "\n")) {
       start = comment.start;
+    }
   }
   const inserted = text.includes("\r\n") ? prompt.replaceAll("\n", "\r\n") : prompt;
   return {

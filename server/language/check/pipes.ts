@@ -4,7 +4,8 @@ import type { Binding, Fix, Meaning } from "../analysis.js";
 import type * as Ast from "../ast.js";
 import { isStageName, STAGES, type Stage, type StageName } from "../stages.js";
 import { matchArguments, reportMissing, type Given } from "./arguments.js";
-import { checkCall, noteEffect } from "./calls.js";
+import { checkCall } from "./calls.js";
+import { noteEffect } from "./effects.js";
 import { asValue } from "./expect.js";
 import { checkExpression } from "./expressions.js";
 import { lookUp, STAGE_BINDINGS, UNKNOWN, type Env } from "./scope.js";
@@ -37,8 +38,9 @@ function checkPipedCall(node: Ast.PipeExpression, callee: Binding | undefined, e
 /** What a pipeline that starts with `|` starts from. */
 function blockInput(node: Ast.PipeExpression, { file, scope, owner }: Env): Meaning {
   if (scope.input) file.used.add(scope.input);
-  else
+  else {
     file.report(node.callee, "missing-input", owner?.kind === "topology" ? owner.name : undefined);
+  }
   return scope.input?.meaning ?? UNKNOWN;
 }
 
@@ -83,8 +85,9 @@ function matchStageArguments(node: Ast.PipeExpression, name: StageName, { file }
     file.report(node.callee, "missing-bound", name, '"max"').push(addArgument(node, "max", 3));
   } else if (missing.length > 0) {
     // A block in an argument's place is reported as such.
-    if (!node.block || "takesBlock" in STAGES[name])
+    if (!node.block || "takesBlock" in STAGES[name]) {
       reportMissing(file, node.callee, name, missing);
+    }
   } else if (name === "search" && isSound && !has("depth") && !has("steps")) {
     const fixes = file.report(node.callee, "missing-bound", name, '"depth" or "steps"');
     fixes.push(addArgument(node, "depth", 3), addArgument(node, "steps", 20));

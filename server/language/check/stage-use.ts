@@ -100,8 +100,9 @@ export class StageUse {
 
     const what = `The "${parameter.name}" of ${callee.text}`;
     if (!conforms(value, found, parameter.type, what, env)) return ANY;
-    if (parameter.type === INT)
+    if (parameter.type === INT) {
       expectAtLeast(value, LEAST[parameter.name] ?? 0, parameter.name, env);
+    }
     return widened(found);
   }
 

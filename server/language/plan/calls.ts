@@ -1,13 +1,14 @@
 // Calls of anything but a stage. Whatever was passed as an argument is followed into.
 import type * as Ast from "../ast.js";
 import { walk } from "../walk.js";
-import { follow, followBlock, followEither, followInput, lookUp } from "./expressions.js";
+import { follow, followBlock, followEither, followInput } from "./expressions.js";
 import { builtinOf } from "./folding.js";
 import { charsOf, identityOf, unknown } from "./known.js";
+import { lookUp } from "./names.js";
 import { followPrompt } from "./prompts.js";
 import { changed, NO_SUBJECT, apart, asStep, withNames, type Context } from "./survey.js";
 import { roundsBetween, type Tally } from "./tally.js";
-import { ANYTHING, INPUT, keyOf, latest, reading } from "./values.js";
+import { ANYTHING, callable, INPUT, keyOf, latest, reading } from "./values.js";
 import type { Target, Timed, Value } from "./values.js";
 
 interface Argument extends Timed {
@@ -140,12 +141,7 @@ function once(
 }
 
 function cutShort(target: Declared | WithBody, args: Argument[], context: Context): Timed {
-  const seen = new Set<Target>();
-  const values = [
-    { kind: "callable", targets: [target] } satisfies Value,
-    ...args.map(({ value }) => value),
-  ];
-  if (!values.some((value) => mayPrompt(value, context, seen))) {
+  if (!mayPrompt([callable(target), ...args.map(({ value }) => value)], context)) {
     return { value: ANYTHING, ready: latest(context.clock, args) };
   }
   const name = target.kind === "block" ? "the block" : target.node.name.text;
@@ -158,9 +154,9 @@ function unbounded(missingBound: string, { tally }: Context): Timed {
   return { value: ANYTHING, ready: Infinity };
 }
 
-/** Whether calling a value could come to calling a prompt, by the names that its text mentions. */
-function mayPrompt(start: Value, context: Context, seen: Set<Target>): boolean {
-  const ahead = [start];
+/** Whether calling any of these could come to calling a prompt, by the names that they mention. */
+function mayPrompt(ahead: Value[], context: Context): boolean {
+  const seen = new Set<Target>();
   for (const value of ahead) {
     for (const target of value.kind === "callable" ? value.targets : []) {
       if (target.kind === "prompt") return true;
@@ -168,6 +164,7 @@ function mayPrompt(start: Value, context: Context, seen: Set<Target>): boolean {
       seen.add(target);
       const inner = changed(context, { scope: target.scope });
       walk(target.node, (node) => {
+        context.survey.burn();
         if (node.kind === "name") ahead.push(lookUp(node.text, inner).value);
       });
     }

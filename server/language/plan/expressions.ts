@@ -1,17 +1,15 @@
 // Expressions, folded where their values are known and bounded where they are not.
-import { showValue, type Json } from "../../protocol/values.js";
+import { showValue } from "../../protocol/values.js";
 import type * as Ast from "../ast.js";
-import { BUILTINS } from "../builtins.js";
-import type { Declared, Definition } from "../program.js";
 import { isStageName } from "../stages.js";
 import { followCall } from "./calls.js";
 import { binaryOf, indexOf, negationOf } from "./folding.js";
 import * as Knowns from "./known.js";
 import { exactly, unknown, type Known } from "./known.js";
+import { lookUp } from "./names.js";
 import { followStage } from "./stages.js";
 import { changed, NO_SUBJECT, apart, withNames, type Context } from "./survey.js";
-import { ANYTHING, eitherValue, findIn, INPUT, latest, reading } from "./values.js";
-import type { Target, Timed, Value } from "./values.js";
+import { callable, eitherValue, findIn, INPUT, latest, reading, type Timed } from "./values.js";
 
 /** A comprehension over a known list of up to this many is followed item by item. */
 const MAX_UNROLLED = 64;
@@ -99,54 +97,6 @@ function followNode(node: Ast.Expression, context: Context): Timed {
     case "missing":
       return { value: unknown(), ready: clock };
   }
-}
-
-function callable(target: Target): Value {
-  return { kind: "callable", targets: [target] };
-}
-
-export function lookUp(name: string, context: Context): Timed {
-  const { scope, clock, subject } = context;
-  const local = findIn(scope, name);
-  if (local) return local.ready >= clock ? local : { value: local.value, ready: clock };
-  const definition = scope.module.scope.get(name);
-  if (definition) return { value: globalOf(definition, context), ready: clock };
-  const given = Object.hasOwn(subject, name) ? subject[name] : undefined;
-  const builtin = BUILTINS[name];
-  const value = given ?? (builtin ? callable({ kind: "builtin", name, builtin }) : ANYTHING);
-  return { value, ready: clock };
-}
-
-function globalOf(definition: Definition, context: Context): Value {
-  const { globals } = context.survey;
-  if (!globals.has(definition)) {
-    // What one that is defined in terms of itself sees.
-    globals.set(definition, unknown());
-    const isForeign = definition.kind === "foreign";
-    globals.set(
-      definition,
-      isForeign ? callable({ kind: "foreign" }) : declared(definition, context),
-    );
-  }
-  return globals.get(definition) ?? ANYTHING;
-}
-
-function declared({ declaration: node, module }: Declared, { survey }: Context): Value {
-  if (node.kind === "prompt") return callable({ kind: "prompt", node, scope: { module } });
-  if (node.kind === "topology") return callable({ kind: "topology", node, scope: { module } });
-  const { inputs, params } = survey.options;
-  const settings = { input: inputs, param: params, const: undefined, model: undefined }[node.kind];
-  const given = module === survey.program.main ? givenIn(settings, node.name.text) : undefined;
-  const value = node.kind === "model" ? node.options : node.value;
-  return given ?? (value && survey.hasRoom ? follow(value, survey.topOf(module)).value : unknown());
-}
-
-export function givenIn(
-  settings: Record<string, Json> | undefined,
-  name: string,
-): Known | undefined {
-  const value = settings && Object.hasOwn(settings, name) ? settings[name] : undefined;
-  return value === undefined ? undefined : exactly(value);
 }
 
 function followString({ parts }: Ast.StringExpression, context: Context): Timed<Known> {

@@ -101,8 +101,8 @@ const BOUNDS: Partial<Record<string, Bound>> = {
   len: (value) => atMost(value.length),
   floor: (value) => atMost(Math.floor(value.most)),
   ceil: (value) => atMost(Math.ceil(value.most)),
-  min: (a, b) => (b && b.most < Infinity ? atMost(Math.min(a.most, b.most)) : undefined),
-  max: (a, b) => b && atMost(Math.max(a.most, b.most)),
+  min: (a, b) => b && numberUpTo(Math.min(a.most, b.most)),
+  max: (a, b) => b && numberUpTo(Math.max(a.most, b.most)),
   sort: likewise,
   reverse: likewise,
   distinct: likewise,
@@ -138,6 +138,11 @@ const BOUNDS: Partial<Record<string, Bound>> = {
   },
   file: () => unknown(4000),
 };
+
+/** Only a finite bound shows that it is a number, and not a text or a list. */
+function numberUpTo(most: number): Known | undefined {
+  return most < Infinity ? atMost(most) : undefined;
+}
 
 /** Some of a list's items or a text's characters. */
 function shortened(whole: Known, length: number): Known {

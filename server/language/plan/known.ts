@@ -132,8 +132,9 @@ export function identityOf(thing: object): number {
 export function fingerprintOf(known: Known, depth = 0): string {
   const { exact, most, length, item, fields } = known;
   if (exact !== undefined && known.chars < TYPICAL_CHARS) return `=${JSON.stringify(exact)}`;
-  if (exact !== undefined || (depth >= MAX_DEPTH && (item ?? fields)))
+  if (exact !== undefined || (depth >= MAX_DEPTH && (item ?? fields))) {
     return `#${identityOf(known)}`;
+  }
   const parts = [...(item ? [["", item] as const] : []), ...(fields ?? [])];
   const inner = parts.map(([name, part]) => `${name}:${fingerprintOf(part, depth + 1)}`);
   return `${most}/${length}(${inner.join()})`;

@@ -40,8 +40,9 @@ export function followPrompt(prompt: Ast.PromptDeclaration, outer: Context): Tim
   const mayBeRejected = type.kind !== "text" || check !== undefined;
   const retries = mayBeRejected ? (options.get("retries")?.most ?? DEFAULT_RETRIES) : 0;
   const attempts = 1 + Math.max(0, retries);
-  if (attempts === Infinity)
+  if (attempts === Infinity) {
     context.tally.missingBound ??= `${prompt.name.text} needs a known retries:`;
+  }
 
   const { result: ended, tally } = apart(context, (own) => {
     const answered = text.ready + 1;

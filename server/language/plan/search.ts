@@ -1,4 +1,5 @@
 // `search`, under each kind of schedule.
+import { DEFAULT_STEPS } from "../limits.js";
 import { followEither } from "./expressions.js";
 import { times, unknown } from "./known.js";
 import { inTurns } from "./loops.js";
@@ -7,7 +8,6 @@ import type { StageResult } from "./stages.js";
 import { changed, apart, type Context } from "./survey.js";
 import { roundsBetween, Tally } from "./tally.js";
 import { asFlow, eitherFlow, type Flow, type Timed } from "./values.js";
-import { DEFAULT_STEPS } from "../limits.js";
 
 /** Between them, these two cost at least what any other schedule does. */
 const COSTLIEST = ["bfs", "adaptive"];

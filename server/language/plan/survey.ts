@@ -6,7 +6,7 @@ import type * as Ast from "../ast.js";
 import type { Definition, Module, Program } from "../program.js";
 import type { Known } from "./known.js";
 import { roundsBetween, Tally, type Figures } from "./tally.js";
-import type { Scope, Timed, Value } from "./values.js";
+import type { Scope, Timed } from "./values.js";
 
 /** How many expressions a survey may evaluate: it runs on every keystroke. */
 const FUEL = 200_000;
@@ -31,7 +31,9 @@ export interface Remembered {
 }
 
 export class Survey {
-  readonly globals = new Map<Definition, Value>();
+  readonly globals = new Map<Definition, Timed>();
+  /** The whole run's cost. */
+  readonly tally = new Tally();
   readonly remembered = new Map<string, Remembered>();
   /** The calls that are being followed. Meeting one again is recursion that may never end. */
   readonly active = new Set<string>();
@@ -74,7 +76,7 @@ export class Survey {
 
   topOf(module: Module): Context {
     const scope = { module };
-    const tally = new Tally();
+    const { tally } = this;
     return {
       survey: this,
       scope,
@@ -150,8 +152,9 @@ export function asStep(
   const step = survey.steps.get(site) ?? { after: new Set(), within: context.within };
   survey.steps.set(site, step);
   for (const { value } of inputs) {
-    for (const id of value.kind === "flow" ? value.from : [])
+    for (const id of value.kind === "flow" ? value.from : []) {
       if (id !== site.id) step.after.add(id);
+    }
   }
 
   const { result, tally } = apart(changed(context, { within: site.id }), work);

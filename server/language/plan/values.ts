@@ -50,6 +50,10 @@ export const INPUT = "|";
 
 export const ANYTHING = { kind: "anything" } as const;
 
+export function callable(target: Target): Callable {
+  return { kind: "callable", targets: [target] };
+}
+
 export function findIn(innermost: Scope, name: string): Timed | undefined {
   for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
     const found = scope.names?.get(name);

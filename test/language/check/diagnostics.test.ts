@@ -122,6 +122,7 @@ describe("declarations", () => cases((text) => text, [
   ["input a: Step = «{ a: 1 }»", "missing-field", 'lacks the field "op"'],
   ["const a = «say»(1)", "effect-in-constant", 'A const is worked out before the run starts, so it cannot use the prompt "say".'],
   ["topology f() { rate(1) } param a = «f»()", "effect-in-constant", 'the prompt "rate"'],
+  ["topology on(x, f) { f(x) } const a = on(1, «say»)", "effect-in-constant", 'the prompt "say"'],
   ["const a = 1 | generate(say(it)) | «unique»", "effect-in-constant", "a pipeline"],
   ['budget { calls: number(«ask»("?")) }', "effect-in-constant", "A budget"],
   ["topology f(a = «say»(1)) { a }", "effect-in-constant", "A default"],
