@@ -30,8 +30,15 @@ export function checkProgram(path: string, files: Files): Analysis {
     (a, b) =>
       paths.indexOf(a.place.file) - paths.indexOf(b.place.file) || a.span.start - b.span.start,
   );
-  const sites = sitesOf([...results.modules.values()], results.stages);
-  return { ...results, main: main.module, sites };
+  let sites: Analysis["sites"] | undefined;
+  return {
+    ...results,
+    main: main.module,
+    // Completion and hover have no use for them, and come on every keystroke.
+    get sites() {
+      return (sites ??= sitesOf([...results.modules.values()], results.stages));
+    },
+  };
 }
 
 function checkFile(file: FileChecker): void {

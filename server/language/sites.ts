@@ -151,5 +151,10 @@ function hash(text: string): string {
     low = Math.imul(low ^ code, 0x01000193);
     high = Math.imul(high ^ code, 0x5bd1e995) ^ (high >>> 15);
   }
-  return ((high >>> 23) * 2 ** 32 + (low >>> 0)).toString(36).padStart(8, "0");
+  const whole = (high >>> 23) * 2 ** 32 + (low >>> 0);
+  return fourDigits(Math.floor(whole / 36 ** 4)) + fourDigits(whole % 36 ** 4);
+}
+
+function fourDigits(value: number): string {
+  return (value | 0).toString(36).padStart(4, "0");
 }

@@ -40,7 +40,7 @@ export async function measure() {
   if (program.diagnostics.length > 0) throw new Error(program.diagnostics[0].message);
 
   const lines = text.split("\n").length.toLocaleString("en-US");
-  const checking = medianMs(() => checkProgram("large.tot", files));
+  const checking = medianMs(() => checkProgram("large.tot", files).sites);
   const planning = medianMs(() => planOf(program));
   const row = (work, ms) => ({
     work,

@@ -1,9 +1,11 @@
 // Loads a file and all that it imports, and gives each its top-level names.
+import type { Position } from "../../protocol/sites.js";
 import type { Binding, CheckedModule } from "../analysis.js";
 import type * as Ast from "../ast.js";
 import { positionFinder } from "../lines.js";
 import type { Definition, Files } from "../program.js";
-import { parse } from "../syntax/parse.js";
+import type { Parsed } from "../syntax/parse.js";
+import { reparse } from "../syntax/reparse.js";
 import { cachedByText } from "./cache.js";
 import { FileChecker, offerName, type ProgramChecker } from "./context.js";
 import { Damage } from "./damage.js";
@@ -12,7 +14,9 @@ import { exportsOf, type Exports } from "./exports.js";
 const THICKET_FILE = /\.[tg]ot$/i;
 const CODE_FILE = /\.([cm]?[jt]s|[jt]sx)$/i;
 
-const parsed = cachedByText((text) => ({ ...parse(text), positionAt: positionFinder(text) }));
+const parsed = cachedByText<Parsed & { positionAt: (offset: number) => Position }>(
+  (text, _path, earlier) => ({ ...reparse(text, earlier), positionAt: positionFinder(text) }),
+);
 
 /** A file's own names are declared before its imports are loaded, so files may import each other. */
 export function loadModule(

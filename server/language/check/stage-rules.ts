@@ -12,9 +12,7 @@ const SCHEDULES_THAT_CHOOSE = ["best", "mcts", "adaptive"];
 export const STAGE_RULES: Record<StageName, (use: StageUse) => Meaning> = {
   generate(use) {
     const type = use.argument("value");
-    return use.expression("n")
-      ? many(type, true)
-      : { ...use.input, ...carried(use), type, isUnscored: true };
+    return use.expression("n") ? many(type, true) : { ...passed(use), type, isUnscored: true };
   },
   branch: (use) => many(itemType(use.argument("items")), true),
   aggregate(use) {
@@ -86,12 +84,9 @@ function many(type: Type, isUnscored?: boolean): Meaning {
 }
 
 /** Thoughts whose reading was in doubt are still in doubt after a stage that keeps their shape. */
-function carried({ input }: StageUse): Pick<Meaning, "reads"> {
-  return { reads: input.reads && ANY };
-}
-
-function passed(use: StageUse): Meaning {
-  return { ...use.input, ...carried(use) };
+function passed({ input }: StageUse): Meaning {
+  const { shape, type, isUnscored, reads } = input;
+  return { shape, type, isUnscored, reads: reads && ANY };
 }
 
 function scored(use: StageUse): Meaning {

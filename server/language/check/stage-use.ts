@@ -126,7 +126,12 @@ function thoughtName(name: string, subject: Meaning, all: Meaning): Binding {
       return implicit(name, listOf(all.type), "The values of all the incoming thoughts.");
     default: {
       const meaning: Meaning = { shape: "value", type: NUMBER, isUnscored: subject.isUnscored };
-      return { ...implicit(name, NUMBER, "The thought's score, or null if it has none."), meaning };
+      return {
+        kind: "implicit",
+        name,
+        doc: "The thought's score, or null if it has none.",
+        meaning,
+      };
     }
   }
 }
