@@ -95,7 +95,7 @@ function writtenValue(node: Ast.Expression, { scope, file }: Env): Ast.Expressio
   return isUntyped && declaration.value.kind === "string" ? declaration.value : undefined;
 }
 
-/** Explains the commonest surprises: a list of thoughts for one, and a prompt with no type. */
+/** Explains the commonest surprises, such as a list of thoughts where one was meant. */
 export function adviceFor(node: Ast.Expression, wanted: Type, { file }: Env): string {
   const { meanings } = file.program.results;
   const meaning = meanings.get(node);
@@ -104,6 +104,9 @@ export function adviceFor(node: Ast.Expression, wanted: Type, { file }: Env): st
   }
   if (meaning?.shape === "one" && mayFit(listOf(meaning.type), wanted)) {
     return "This is one thought, so it reads as one value.";
+  }
+  if (meaning?.type.kind === "bool" && wanted.kind === "number") {
+    return "number(…) makes true 1 and false 0.";
   }
   const declaration =
     node.kind === "call" ? meanings.get(node.callee)?.callee?.declaration : undefined;

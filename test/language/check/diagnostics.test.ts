@@ -84,6 +84,7 @@ describe("arguments", () => cases(inBody, [
 describe("types and shapes", () => cases(inBody, [
   ["1 | score(«say(it)»)", "type-mismatch", "Give the prompt a type: say(…) -> number."],
   ["1 | branch(«say(it)»)", "type-mismatch", "say(…) -> [text]."],
+  ["1 | score(«it > 1»)", "type-mismatch", "number(…) makes true 1"],
   ["1 | where(«rate(it)»)", "type-mismatch", "should be bool, but this is number"],
   ["1 | generate(it, n: «2.5»)", "type-mismatch", "should be int, but this is 2.5"],
   ['1 | score(it) | keep(1, by: «"lowset"»)', "type-mismatch", 'Did you mean "lowest"?'],
