@@ -19,8 +19,9 @@ export function parsePath(text: string): Path {
     path.push(name ?? JSON.parse(key ?? ""));
     length += whole.length;
   }
-  if (length < text.length)
+  if (length < text.length) {
     throw new Error(`${text} can't be set. Name it, score or a part of it.`);
+  }
   return path;
 }
 

@@ -118,11 +118,12 @@ export class ThicketSession extends Dap.DebugSession {
     const handle = motion ? () => this.move(motion) : handler;
     if (handle) void this.respond(request, handle);
     // The protocol lets a client leave the format out, which the library takes for an error.
-    else
+    else {
       super.dispatchRequest({
         ...request,
         arguments: { pathFormat: "path", ...request.arguments },
       });
+    }
   }
 
   private async respond(request: DebugProtocol.Request, handle: (args: never) => unknown) {

@@ -75,11 +75,13 @@ export function checkArguments(program: Program, options: EngineOptions): void {
 function checkGiven(kind: "input" | "param", settings: Setting[], given: JsonRecord): void {
   for (const [name, value] of Object.entries(given)) {
     const setting = settings.find((one) => one.name === name);
-    if (!setting)
+    if (!setting) {
       throw new UsageError(`There is no ${kind} "${name}". ${known(name, kind, settings)}`);
+    }
     const problem = mismatch(value, setting.type);
-    if (problem)
+    if (problem) {
       throw new UsageError(`The ${kind} "${name}" does not fit: ${problem}.`, setting.place);
+    }
   }
 }
 

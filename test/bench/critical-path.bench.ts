@@ -63,11 +63,12 @@ async function trials(job, { runs, sigma = 0, slots, concurrency, hasPeer, warmU
       );
       assert.equal(report.status, "done", report.error);
       const rival = hasPeer && (await timed(() => peer(inputs)));
-      if (rival)
+      if (rival) {
         assert.deepEqual(
           rival.value,
           report.result.map(({ value }) => value),
         );
+      }
 
       const graph = foldAll(events);
       const needed = graph.requests.size;
@@ -128,10 +129,11 @@ async function inFourSlots(job, limit, settings) {
 }
 
 export async function measure() {
-  if (!hasData)
+  if (!hasData) {
     return [
       { work: "All", measured: "skipped: the papers' data is absent", target: "", met: false },
     ];
+  }
   const rows = [];
   for (const job of jobs()) {
     rows.push(await againstPeer(job, "200 ms a request", { runs: 5 }));

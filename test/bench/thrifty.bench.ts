@@ -40,10 +40,11 @@ function replay(program, replies, thrifty) {
 }
 
 export async function measure() {
-  if (!hasData)
+  if (!hasData) {
     return [
       { work: "All", measured: "skipped: the papers' data is absent", target: "", met: false },
     ];
+  }
   const rows = [];
   for (const [work, source, cases] of replays()) {
     const program = programOf(source);

@@ -25,7 +25,8 @@ export function admit(name: StageName, site: Site, input: Thoughts, context: Con
     mapWithPaths(flow, (entry, path) => {
       const steered = steerAt(site, entry, run);
       if (!run.host.debugger) return steered;
-      return stop(steered, path, site, peers.subject(entry), peers, context);
+      positions.set(steered.thought, path);
+      return stop(steered, (current) => peers.subject(current, entry), site, context);
     }),
   );
 }
@@ -40,17 +41,15 @@ function steerAt(site: Site, entry: Entry, run: Run): Entry {
 
 async function stop(
   entry: Entry,
-  path: number[],
+  subjectOf: (entry: Entry) => Subject,
   site: Site,
-  original: Subject,
-  peers: Peers,
   context: Context,
 ): Promise<Entry> {
   const { run } = context;
   let current = entry;
   const subject: Subject = {
-    names: original.names,
-    read: (name, trail) => (name === "index" ? original : peers.subject(current)).read(name, trail),
+    names: subjectOf(entry).names,
+    read: (name, trail) => subjectOf(current).read(name, trail),
   };
 
   function set(name: "it" | "score", value: Json): void {
@@ -69,8 +68,7 @@ async function stop(
     run.emit({ type: "steered", at: run.now(), steering });
   }
 
-  positions.set(entry.thought, path);
   await stopBeforeStage(site, entry.thought, subject, set, context);
-  positions.set(current.thought, path);
+  positions.set(current.thought, positions.get(entry.thought) ?? []);
   return current;
 }

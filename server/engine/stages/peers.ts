@@ -23,16 +23,15 @@ export class Peers {
     return new Peers(new Thoughts(entries, ANY_NUMBER));
   }
 
-  /** The names that an argument sees for one of them. */
-  subject(entry: Entry): Subject {
-    return { names: THOUGHT_NAMES.each, read: (name, trail) => this.read(name, entry, trail) };
-  }
-
-  private read(name: string, entry: Entry, trail: Trail): Json | Promise<Json> {
-    if (name === "it") return entry.thought.value;
-    if (name === "score") return entry.score;
-    if (name === "path") return pathTo(entry.thought);
-    return name === "them" ? this.them(trail) : this.index(entry, trail);
+  /** The names that an argument sees for one of them, or for a thought in that one's place. */
+  subject(entry: Entry, inPlaceOf = entry): Subject {
+    const read = (name: string, trail: Trail) => {
+      if (name === "it") return entry.thought.value;
+      if (name === "score") return entry.score;
+      if (name === "path") return pathTo(entry.thought);
+      return name === "them" ? this.them(trail) : this.index(inPlaceOf, trail);
+    };
+    return { names: THOUGHT_NAMES.each, read };
   }
 
   private async them(trail: Trail): Promise<Json> {

@@ -34,8 +34,9 @@ export function repeat(stage: StageCall): Thoughts {
       }).all();
       const waited = lastOf([next], clock);
       // A turn that the budget cut short is not an output: the one before it survives.
-      if (next.gaps.some(({ failure }) => failure.kind === "budget"))
+      if (next.gaps.some(({ failure }) => failure.kind === "budget")) {
         return { ...current, clock: waited };
+      }
       current = { ...next, clock: waited };
     }
     return current;
