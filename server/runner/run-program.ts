@@ -48,7 +48,9 @@ export async function runProgram(
   }
 
   const scratch = new ScratchMemory(store.memoryFolder);
-  const memoryFolder = options.memoryFolder ?? (save ? store.memoryFolder : undefined);
+  // A real run must never recall what a dry one invented.
+  const isRemembered = save && !header.invented;
+  const memoryFolder = options.memoryFolder ?? (isRemembered ? store.memoryFolder : undefined);
   const answers = [...(options.answers ?? [])];
   const host: Host = {
     ...codeHost(loaded, memoryFolder === undefined ? scratch : { folder: memoryFolder }),

@@ -94,11 +94,12 @@ const COUNTER = {
     }`,
 };
 
-test("memory outlasts a run, unless the run is not saved or has its own", async () => {
+test("memory outlasts a run, unless the run is dry, is not saved or has its own", async () => {
   const { run, path } = project(COUNTER);
   const marks = async (options = {}) => valuesOf(await run(options))[0];
   expect(await marks()).toBe("x");
   expect(await marks({ save: false })).toBe("xx");
+  expect(await marks({ model: "dry" })).toBe("xx");
   expect(await marks({ memoryFolder: path("other") })).toBe("x");
   expect(await marks()).toBe("xx");
 });
