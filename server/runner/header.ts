@@ -23,7 +23,7 @@ export function headerOf({ program, code }: LoadedProgram, options: RunOptions):
     seed: options.seed ?? 0,
     sites: [...program.sites.values()],
     ...(options.baseUrl && { baseUrl: withoutSecrets(options.baseUrl) }),
-    ...(options.model === "dry" && !options.baseUrl && { invented: true }),
+    ...(options.model === "dry" && { invented: true }),
     ...(options.thrifty && { thrifty: true }),
     ...(options.fresh && { fresh: true }),
     ...(options.forkOf && { forkOf: options.forkOf }),

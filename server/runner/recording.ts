@@ -42,6 +42,7 @@ export class Recording {
 
   /** The new run saves these first, so that it lacks nothing if it too is cut short. */
   events(): RunEvent[] {
-    return [...this.replies.values(), ...this.started.values(), ...this.ended.values()];
+    // An open question is asked anew, if it still comes up.
+    return [...this.replies.values(), ...this.unfinished("tool"), ...this.ended.values()];
   }
 }
