@@ -20,25 +20,28 @@ const WIDTHS = { least: 136, squeezed: 164, usual: 204, column: 400 };
 const GAPS = { tidy: 46, growing: 68 };
 
 const TEXT_INSETS = 22;
-const CHARACTER_WIDTH = 6.6;
+const CHARACTER_WIDTH = 6.9;
 const SAMPLE = 200;
 
 /** No layer of a graph that is drawn downward, unasked, is wider than this. */
 const WIDEST_COLUMN = 3;
+
+/** Up to this many cards in a layer, all are in sight at their full size. */
+const ROOMY_BREADTH = 7;
 
 export class Arrangement {
   private readonly places: Places = new Map();
   private readonly slim = new Set<string>();
 
   /**
-   * What `latest` has already dropped gets one line, so that the survivors are close together. That
-   * is settled here, once: a card that changed size would move its neighbours.
+   * In a broad graph, what `latest` has already dropped gets one line, so that the survivors are
+   * close together. That is settled once: a card that changed size would move its neighbours.
    */
   constructor(
     private readonly shape: Shape,
     latest: Scene,
   ) {
-    if (shape.direction === "down") return;
+    if (shape.direction === "down" || extentOf(latest).breadth <= ROOMY_BREADTH) return;
     for (const card of latest.values()) {
       if (card.state === "folded") this.slim.add(card.id);
       if (card.state !== "dropped" || card.change || steeringOf(card)) continue;
@@ -84,7 +87,7 @@ export function shapeToFit(scene: Scene, chosen: Direction | null, windowWidth: 
   const usual = (measure: (lengths: number[]) => number) => quantile(sample, 0.85, measure) ?? 0;
   const wanted = Math.ceil(usual((lengths) => Math.max(...lengths))) + TEXT_INSETS;
 
-  const { depth, breadth } = extentOf(cards.slice(0, 5 * SAMPLE));
+  const { depth, breadth } = extentOf(scene);
   const room = (windowWidth - 2 * PADDING) / DETAILED_ZOOM;
   const share = Math.floor((room + GAPS.tidy) / depth - GAPS.tidy);
   const fitsAcross = share >= clamp(wanted, WIDTHS.least, WIDTHS.squeezed);
@@ -106,9 +109,9 @@ function lineLengthsOf(card: Card): number[] {
   );
 }
 
-/** How many layers there are, and how many cards the fullest has. */
-function extentOf(cards: Card[]): { depth: number; breadth: number } {
-  const items = cards.map((card) => itemOf(card, false));
+/** How many layers there are, and how many cards the fullest has, judging by a large graph's start. */
+function extentOf(scene: Scene): { depth: number; breadth: number } {
+  const items = [...scene.values()].slice(0, 5 * SAMPLE).map((card) => itemOf(card, false));
   const sizes = layersOf(items, 0).map((layer) => layer.filter(({ item }) => item).length);
   return { depth: Math.max(1, sizes.length), breadth: Math.max(1, ...sizes) };
 }

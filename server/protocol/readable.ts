@@ -14,7 +14,7 @@ const MOST_DEPTH = 4;
 
 /** The start of a value without JSON's quotes and outer brackets: `left: [4, 6], done: false`. */
 export function readable(value: Json, depth = 0): string {
-  if (typeof value === "string") return value.slice(0, MOST_CHARACTERS) || '""';
+  if (typeof value === "string") return value.slice(0, MOST_CHARACTERS) || "(empty)";
   if (typeof value !== "object" || value === null) return String(value);
   if (isImage(value)) return "[image]";
   if (depth > MOST_DEPTH) return "…";

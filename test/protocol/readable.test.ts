@@ -12,7 +12,7 @@ test.each([
   [{ left: [4, 6], step: { op: "+" } }, "left: [4, 6], step: {op: +}"],
   [[], "[]"],
   [{}, "{}"],
-  ["", '""'],
+  ["", "(empty)"],
   [null, "null"],
   [{ $image: "data:image/png;base64,AAAA" }, "[image]"],
 ])("%j reads as %s", (value, text) => {

@@ -9,14 +9,23 @@ test("a finished run shows its states, its merge and the way to its answer", asy
   await view.show(smallRun());
   expect(await ids(".is-on-path")).toEqual(["final", "kept", "left", "merged", "right", "root"]);
   expect(await card("kept").textContent()).toMatch(/opening.*5.*… there was a fox/);
-  expect(await card("lost").textContent()).toMatch(/1.*opening: … the/);
-  expect(await card("lost").locator(".icon-cross").count()).toBe(1);
+  expect(await card("lost").textContent()).toContain("dropped");
   expect(await card("broken").textContent()).toContain("failed");
   expect(await page.locator(".junction").count()).toBe(1);
   expect(await page.locator('.link[data-kind="reads"]').count()).toBe(1);
   expect(await page.locator(".answer").textContent()).toContain("A red fox ran home.");
   expect(await page.locator(".totals").first().textContent()).toContain("6 volume");
   expect(await page.locator(".invented").count()).toBe(0);
+});
+
+test("in a broad graph a dropped thought is one line, with its text and score", async ({
+  view,
+}) => {
+  await view.show(largeRun(12, 11));
+  const [dropped, kept] = [view.card("t2"), view.card("t3")];
+  expect(await dropped.textContent()).toMatch(/^4Thought 2/);
+  expect(await dropped.locator(".icon-cross").count()).toBe(1);
+  expect((await dropped.boundingBox()).height).toBeLessThan((await kept.boundingBox()).height / 2);
 });
 
 test("invented replies are labelled", async ({ view }) => {

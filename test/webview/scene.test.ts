@@ -19,11 +19,11 @@ test("every card can be told in words", () => {
       "Once; start",
       "… there was a fox.; opening; score 5",
       "… the owl spoke.; dropped · opening; score 1",
-      "The reply was cut off.; failed · generate",
+      "The reply was cut off.; failed",
       "animal: fox · legs: 1, 2, 3, 4; generate",
       "It ran away.; generate",
       "A fox ran away.; aggregate",
-      "A red fox ran home.; answer · refine; score 9",
+      "A red fox ran home.; answer; score 9",
     ]
   `);
 });

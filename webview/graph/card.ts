@@ -11,7 +11,7 @@ import { cut, wrap } from "./wrap.js";
 /** Further out there is less to see, in larger type. */
 export type Detail = "full" | "brief" | "glance" | "outline";
 
-const FONT_SIZES = { full: 12.5, brief: 17, glance: 25, outline: 36 };
+const FONT_SIZES = { full: 13, brief: 17, glance: 25, outline: 36 };
 const SLIM_FONT_SIZES = { full: 12, brief: 15, glance: 19, outline: 19 };
 const LABEL_SIZE = 10.5;
 const INSET = 10;

@@ -23,7 +23,7 @@ export interface Projection {
 }
 
 /** Cards show all that they have from here up. */
-export const DETAILED_ZOOM = 0.66;
+export const DETAILED_ZOOM = 0.68;
 export const READING_ZOOM = 0.8;
 
 /** Below this, cards are only marks. */

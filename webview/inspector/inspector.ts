@@ -1,4 +1,5 @@
 import { additionTo, parentValueOf } from "../../server/protocol/readable.js";
+import { isRecord } from "../../server/protocol/values.js";
 import { iconButton } from "../controls.js";
 import { h, setChildren, type Child, type Panel } from "../dom.js";
 import { whenChanged } from "../memo.js";
@@ -114,7 +115,8 @@ function changesOf({ graph, node }: ThoughtCard): Child {
   if (before === undefined || node.error !== undefined) return false;
 
   const isRefinement = replaced !== undefined || graph.sites.get(node.site)?.name === "refine";
-  if (!isRefinement && additionTo(before, node.value) !== undefined) return false;
+  const isShownAlready = isRecord(node.value) || additionTo(before, node.value) !== undefined;
+  if (!isRefinement && isShownAlready) return false;
   const changes = changesBetween(before, node.value);
   const isChanged = changes.some(({ added, removed }) => added || removed);
   if (!isRefinement && (!isChanged || likeness(changes) < REWORKED)) return false;

@@ -66,7 +66,7 @@ function thoughtFace(card: ThoughtCard): Face {
   const [icon, word] = standingOf(card);
   return {
     icon,
-    label: word && node.role ? `${word} · ${node.role}` : (word ?? kind),
+    label: word && node.role && node.role !== word ? `${word} · ${node.role}` : (word ?? kind),
     role: node.role,
     lines: gistOf(graph, node),
     score: score !== null ? showScore(score) : node.scorings.length > 0 ? "?" : undefined,
