@@ -182,8 +182,12 @@ export function showInterval(interval: Interval | null, isPassFail: boolean): st
   return interval?.map((end) => showQuality(end, isPassFail)).join(" to ") ?? "–";
 }
 
-/** "tree is ahead of chain by 54 points (95%: 38 to 66), at 21 times the tokens." */
-export function describeDifference(difference: Difference, report: Report): string {
+/** "tree beats chain by 54 points (95%: 38 to 66), and the first takes 21 times the tokens." */
+export function describeDifference(
+  difference: Difference,
+  report: Report,
+  measure: Measure,
+): string {
   const { better, worse, mean, interval, isWithinNoise } = difference;
   const show = (gap: number) => showQuality(gap, report.isPassFail).replace("%", "");
   const range = interval ? `95%: ${interval.map(show).join(" to ")}` : "too few rows to tell";
@@ -192,16 +196,13 @@ export function describeDifference(difference: Difference, report: Report): stri
   const verdict = isWithinNoise
     ? `${first} and ${second} are within noise of each other: the gap is ${gap}`
     : `${first} beats ${second} by ${gap}`;
-  return `${verdict}${describeCost(report.summaries, better, worse)}.`;
-}
 
-function describeCost(summaries: Summary[], better: number, worse: number): string {
-  const measure = bestMeasure(summaries);
-  const [mine, theirs] = [summaries[better], summaries[worse]].map(
-    (one) => one && costPerRow(one, measure),
-  );
-  if (!mine || !theirs) return "";
-  const ratio = Number((mine / theirs).toPrecision(2));
-  const name = measure === "usd" ? "cost" : MEASURES[measure].name;
-  return ratio === 1 ? `, for the same ${name}` : `, for ${ratio} times the ${name}`;
+  const [mine, theirs] = [better, worse]
+    .map((at) => report.summaries[at])
+    .map((one) => one && costPerRow(one, measure));
+  if (!mine || !theirs) return `${verdict}.`;
+  const ratio = Number(Math.max(mine / theirs, theirs / mine).toPrecision(2));
+  const { name } = MEASURES[measure];
+  if (ratio === 1) return `${verdict}, for the same ${name}.`;
+  return `${verdict}, and the ${mine > theirs ? "first" : "second"} takes ${ratio} times the ${name}.`;
 }

@@ -4,6 +4,7 @@ import {
   describeDifference,
   leaderOf,
   type Difference,
+  type Measure,
   type Report,
 } from "../../server/protocol/evaluation.js";
 import { count } from "../../server/protocol/text.js";
@@ -12,7 +13,7 @@ import { chooser, section } from "./parts.js";
 
 const WIDTH = 200;
 
-export function differencesSection(report: Report): HTMLElement {
+export function differencesSection(report: Report, measure: Measure): HTMLElement {
   const list = h("ul", { class: "differences" });
   function compare(subject: number): void {
     const own = report.differences.filter(
@@ -22,7 +23,7 @@ export function differencesSection(report: Report): HTMLElement {
     const x = scaleLinear([Math.min(0, ...ends), Math.max(1e-9, ...ends)], [8, WIDTH - 8]);
     setChildren(
       list,
-      own.map((difference) => item(difference, report, x)),
+      own.map((one) => item(one, describeDifference(one, report, measure), x)),
     );
   }
   const control = chooser(
@@ -34,7 +35,11 @@ export function differencesSection(report: Report): HTMLElement {
   return section("Differences, on the same rows", control, list);
 }
 
-function item(difference: Difference, report: Report, x: ScaleLinear<number, number>): HTMLElement {
+function item(
+  difference: Difference,
+  sentence: string,
+  x: ScaleLinear<number, number>,
+): HTMLElement {
   const { mean, interval, wins, losses, isWithinNoise } = difference;
   const [low, high] = interval?.map(x) ?? [];
   const bar = s(
@@ -49,10 +54,5 @@ function item(difference: Difference, report: Report, x: ScaleLinear<number, num
     ),
   );
   const record = `Ahead on ${count(wins, "row")}, behind on ${losses}.`;
-  return h(
-    "li",
-    {},
-    bar,
-    h("p", {}, describeDifference(difference, report), " ", h("span", { class: "muted" }, record)),
-  );
+  return h("li", {}, bar, h("div", {}, h("p", {}, sentence), h("p", { class: "muted" }, record)));
 }

@@ -3,7 +3,6 @@ import { fileName } from "../../server/protocol/explain.js";
 import type { DetailedReport } from "../../server/protocol/evaluation.js";
 import { count } from "../../server/protocol/text.js";
 import { h } from "../dom.js";
-import { differencesSection } from "./differences.js";
 import { connect, type ReportHost } from "./host.js";
 import { overviewSection } from "./overview.js";
 import { rowsSection } from "./rows.js";
@@ -27,7 +26,6 @@ function page(report: DetailedReport, host: ReportHost): HTMLElement {
     ),
     ...report.notes.map((note) => h("p", { class: "note" }, note)),
     overviewSection(report),
-    report.differences.length > 0 && differencesSection(report),
     rowsSection(report, host),
   );
 }

@@ -1,4 +1,4 @@
-// Quality against cost, as a plot and as a table.
+// Quality against cost, as a plot, a table and differences, all in the chosen measure.
 import {
   bestMeasure,
   isBestTradeOff,
@@ -11,6 +11,7 @@ import {
   type Report,
 } from "../../server/protocol/evaluation.js";
 import { h, setChildren } from "../dom.js";
+import { differencesSection } from "./differences.js";
 import { chooser, section } from "./parts.js";
 import { plot } from "./plot.js";
 
@@ -23,7 +24,12 @@ export function overviewSection(report: Report): HTMLElement {
     measures.map((measure) => [measure, MEASURES[measure].name]),
     bestMeasure(summaries),
     (measure) =>
-      setChildren(content, [plot(report, measure), legend(), table(report, measures, measure)]),
+      setChildren(content, [
+        plot(report, measure),
+        legend(),
+        table(report, measures, measure),
+        report.differences.length > 0 && differencesSection(report, measure),
+      ]),
   );
   return section("Quality against cost", control, content);
 }

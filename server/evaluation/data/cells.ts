@@ -67,7 +67,8 @@ export function readCell(cell: Json, type: Type, style: ColumnStyle): Json {
   const wanted = type.kind === "any" && cell !== "" ? style.type : type;
   const value = convert(cell, wanted, style);
   if (fits(value, wanted)) return value;
-  if (cell === "") throw new CellError(`the cell is empty, but ${showType(wanted)} is needed`);
+  if (cell === "" || cell === null)
+    throw new CellError(`the cell has no value, but ${showType(wanted)} is needed`);
   throw new CellError(mismatch(value, wanted));
 }
 

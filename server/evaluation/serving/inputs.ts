@@ -67,7 +67,9 @@ function turnsOf(messages: Json | undefined): Turn[] {
       throw badRequest('Every message needs a "role".');
     }
     const { role, content } = message;
-    const parts = (Array.isArray(content) ? content : [{ text: content ?? "" }]).filter(isRecord);
+    const parts: JsonRecord[] = Array.isArray(content)
+      ? content.filter(isRecord)
+      : [{ text: content ?? "" }];
     const texts = parts.map(({ text }) => text).filter((text) => typeof text === "string");
     const images = parts.flatMap(({ image_url: image }) =>
       isRecord(image) ? [{ $image: image.url ?? "" }] : [],

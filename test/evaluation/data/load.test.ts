@@ -107,7 +107,7 @@ test.each([
     "name,x\na,1\n\nb,n/a\n",
     /row 4, column "x": expected number, but found "n\/a"/,
   ],
-  ["an empty cell", "name,x\na,\n", /row 2, column "x": the cell is empty/],
+  ["an empty cell", "name,x\na,\n", /row 2, column "x": the cell has no value/],
   ["an ambiguous number", "name;x\na;1.234\n", /row 2, column "x": "1.234" may mean 1.234 or 1234/],
   ["a row with too many cells", "name,x\na,1\nb,c,2\n", /row 3 has 3 cells, but the header has 2/],
   ["an open quote", 'name,x\n"a,1\nb,2\n', /row 2 has a quote that isn't closed/],

@@ -55,7 +55,7 @@ export function printReport(report: Report): void {
   const leader = leaderOf(summaries);
   for (const difference of differences) {
     if (difference.better !== leader && difference.worse !== leader) continue;
-    printResult(inert(describeDifference(difference, report)));
+    printResult(inert(describeDifference(difference, report, measure)));
   }
 }
 
