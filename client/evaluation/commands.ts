@@ -114,8 +114,9 @@ async function agreeOnCost({ lines, usd }: Preview): Promise<{ maxUsd?: number }
 }
 
 function offerEdits(uri: vscode.Uri, edits: Edit[]): void {
-  if (edits.length === 0)
+  if (edits.length === 0) {
     return notify("info", "The file's own values won, so there is nothing to edit.");
+  }
   const changes = edits.map(({ name, before, after }) => `${name} = ${after} (now ${before})`);
   notify("info", `The winning values: ${changes.join(", ")}.`, {
     "Edit the File": () => applyEdits(uri, edits),

@@ -12,7 +12,7 @@ interface Named {
   type: Type;
 }
 
-const MOST_COMBINATIONS = 10_000;
+const MOST_COMBINATIONS = 1000;
 
 /** The values for those of the names that this file has. Another file may have the rest. */
 export function parseNamed(
@@ -82,7 +82,7 @@ export function combinationsOf(varied: Map<string, Json[]>): JsonRecord[] {
   const size = [...varied.values()].reduce((product, { length }) => product * length, 1);
   if (size > MOST_COMBINATIONS) {
     throw new UsageError(
-      `--vary makes ${size} combinations, and the most is ${MOST_COMBINATIONS}.`,
+      `The params make ${size} combinations, and the most is ${MOST_COMBINATIONS}. Give --vary fewer values.`,
     );
   }
   let combinations: JsonRecord[] = [{}];
@@ -104,17 +104,23 @@ export function withoutRepeats(configurations: Configuration[]): Configuration[]
 
 /** Short names that hold only what tells the configurations apart. */
 export function labelsOf(all: Configuration[]): string[] {
-  const differ = (read: (one: Configuration) => Json, among = all) =>
-    new Set(among.map((one) => canonical(read(one)))).size > 1;
+  const differ = (values: Json[]) => new Set(values.map(canonical)).size > 1;
   const files = [...new Set(all.map(({ file }) => file))];
   const namesClash = new Set(files.map((file) => basename(file))).size < files.length;
+  const modelsDiffer = differ(all.map(({ model }) => model));
+  const variedByFile = new Map(
+    files.map((file) => {
+      const own = all.filter((one) => one.file === file).map(({ params }) => params);
+      const names = new Set(own.flatMap(Object.keys));
+      return [file, [...names].filter((name) => differ(own.map((params) => params[name] ?? null)))];
+    }),
+  );
 
   const labels = all.map(({ file, params, model }) => {
-    const siblings = all.filter((other) => other.file === file);
     const varied = Object.entries(params)
-      .filter(([name]) => differ((one) => one.params[name] ?? null, siblings))
+      .filter(([name]) => variedByFile.get(file)?.includes(name))
       .map(([name, value]) => `${name}=${excerpt(showValue(value), 28)}`);
-    const parts = [...varied, ...(differ((one) => one.model) ? [model] : [])];
+    const parts = modelsDiffer ? [...varied, model] : varied;
     const name = namesClash ? file : basename(file);
     return (files.length > 1 || parts.length === 0 ? [name, ...parts] : parts).join(" ");
   });

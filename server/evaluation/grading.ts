@@ -12,7 +12,7 @@ import { isRecord, type Json, type JsonRecord } from "../protocol/values.js";
 import type { LoadedProgram } from "../runner/load.js";
 import { typeLike } from "./data/cells.js";
 import { Column, requireColumn } from "./data/columns.js";
-import type { DataSet } from "./data/data-set.js";
+import { normalText, type DataSet } from "./data/data-set.js";
 import type { EvaluationSpec } from "./spec.js";
 
 /** Runs an expression among a file's names. `isPaid` says that it may call a model or a tool. */
@@ -34,8 +34,9 @@ export function graderOf(spec: EvaluationSpec, data: DataSet, programs: LoadedPr
     throw new UsageError("Give --expected or --grade, not both. A grade can read row.COLUMN.");
   }
   if (spec.grade !== undefined) return byExpression(spec.grade, data, programs);
-  if (spec.expected !== undefined)
+  if (spec.expected !== undefined) {
     return byColumn(requireColumn(data, spec.expected, "--expected"));
+  }
   return {
     description: "a row is correct when its run ends as done",
     grade: (_, { status }) => Number(status === "done"),
@@ -59,16 +60,14 @@ function isSame(left: Json | undefined, right: Json | undefined): boolean {
     const areWhole = Number.isInteger(left) && Number.isInteger(right);
     return areWhole ? left === right : Math.abs(left - right) <= 1e-12 * Math.abs(right);
   }
-  if (typeof left === "string" && typeof right === "string") return plain(left) === plain(right);
+  if (typeof left === "string" && typeof right === "string") {
+    return normalText(left).trim() === normalText(right).trim();
+  }
   if (Array.isArray(left) && Array.isArray(right)) {
     return left.length === right.length && left.every((item, at) => isSame(item, right[at]));
   }
   if (!isRecord(left) || !isRecord(right)) return left === right;
   return Object.keys({ ...left, ...right }).every((key) => isSame(left[key], right[key]));
-}
-
-function plain(text: string): string {
-  return text.normalize().replaceAll("\u00a0", " ").replaceAll("\r\n", "\n").trim();
 }
 
 function byExpression(text: string, data: DataSet, programs: LoadedProgram[]): Grader {
@@ -107,8 +106,9 @@ function byExpression(text: string, data: DataSet, programs: LoadedProgram[]): G
 function parseGrade(text: string): Expression {
   const { expression, problems } = parseExpression(text);
   const [problem] = problems;
-  if (problem)
+  if (problem) {
     throw new UsageError(`--grade, at column ${problem.span.start + 1}: ${problem.message}`);
+  }
   return expression;
 }
 
@@ -119,8 +119,9 @@ export function columnsReadBy(grade: string): string[] {
     if (node.kind !== "field" && node.kind !== "index") return;
     if (node.target.kind !== "name" || node.target.text !== "row") return;
     if (node.kind === "field") columns.push(node.name.text);
-    else if (node.index.kind === "string")
+    else if (node.index.kind === "string") {
       columns.push(...node.index.parts.filter((part) => typeof part === "string"));
+    }
   });
   return columns;
 }

@@ -12,7 +12,7 @@ import { evaluate, withDetails, type EvaluationHooks } from "./evaluate.js";
 import type { Columns, Evaluated, FromEvaluation, Job, ToEvaluation } from "./messages.js";
 import { previewOf } from "./preview.js";
 import type { EvaluationSpec } from "./spec.js";
-import { configurationsOf, prepareStudy } from "./study.js";
+import { configurationsToCompare, prepareStudy } from "./study.js";
 import { planTuning, tune, type TuneSpec } from "./tune.js";
 
 const PROGRESS_MS = 250;
@@ -34,7 +34,7 @@ async function columnsOf(path: string, wanted: string[]): Promise<Columns> {
 async function evaluated(spec: EvaluationSpec, tuning: TuneSpec | undefined): Promise<Evaluated> {
   const study = await prepareStudy(spec);
   const plan = tuning && planTuning(study, tuning);
-  const configurations = plan?.candidates ?? configurationsOf(study);
+  const configurations = plan?.candidates ?? configurationsToCompare(study);
   const preview = await previewOf(study, configurations);
   study.spec.maxUsd = await new Promise<number | undefined>((resolve) => {
     go = resolve;

@@ -33,6 +33,9 @@ export interface Study {
   seeds: number[];
 }
 
+/** Every pair is compared, and a table of more can't be read. */
+const MOST_COMPARED = 200;
+
 /** Throws `UsageError`, for a bad cell too, so that a slip in row 900 costs nothing. */
 export async function prepareStudy(spec: EvaluationSpec): Promise<Study> {
   const programs = new Map<string, LoadedProgram>();
@@ -86,4 +89,12 @@ export function configurationsOf(study: Study, varied?: Map<string, Json[]>): Co
     );
   });
   return withoutRepeats(all);
+}
+
+export function configurationsToCompare(study: Study): Configuration[] {
+  const configurations = configurationsOf(study);
+  if (configurations.length <= MOST_COMPARED) return configurations;
+  throw new UsageError(
+    `That makes ${configurations.length} configurations, and the most is ${MOST_COMPARED}. Tuning can search more.`,
+  );
 }

@@ -81,8 +81,9 @@ export function planTuning(study: Study, { limit = {}, holdout = HOLDOUT }: Tune
       "There is nothing to choose among. Give --vary PARAM=A,B,C or several models.",
     );
   }
-  if (study.rows.length < 4)
+  if (study.rows.length < 4) {
     throw new UsageError("Tuning needs at least 4 rows, to hold some out.");
+  }
 
   const rows = shuffled(study.rows, seed);
   const kept = Math.min(rows.length - 1, Math.max(1, Math.round(rows.length * holdout)));

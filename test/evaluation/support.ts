@@ -30,8 +30,9 @@ export function project(files = {}) {
     const env = { ...process.env, NO_COLOR: "1", THICKET_MODEL: "" };
     const child = spawn(process.execPath, [resolve("dist/cli.js"), ...args], { cwd: folder, env });
     const output = { stdout: "", stderr: "" };
-    for (const name of ["stdout", "stderr"])
+    for (const name of ["stdout", "stderr"]) {
       child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+    }
     onTestFinished(() => void child.kill());
     return { child, ended: once(child, "close").then(([status]) => ({ status, ...output })) };
   }

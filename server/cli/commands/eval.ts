@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import { UsageError } from "../../engine/errors.js";
 import { evaluate } from "../../evaluation/evaluate.js";
 import { previewOf } from "../../evaluation/preview.js";
-import { configurationsOf, prepareStudy } from "../../evaluation/study.js";
+import { configurationsToCompare, prepareStudy } from "../../evaluation/study.js";
 import { showQuality, type Report } from "../../protocol/evaluation.js";
 import { EXIT } from "../exit-status.js";
 import { amount } from "../flags.js";
@@ -10,9 +9,6 @@ import { inert, noteColors, printJson, printNote } from "../terminal/output.js";
 import { addDataFlags, specOf, type DataFlags } from "./eval/flags.js";
 import { follow } from "./eval/follow.js";
 import { printReport } from "./eval/table.js";
-
-/** Every pair is compared, and a table of more can't be read. */
-const MOST_CONFIGURATIONS = 200;
 
 export function define(command: Command): void {
   addDataFlags(command)
@@ -34,12 +30,7 @@ function quality(text: string): number {
 
 async function run(files: string[], flags: DataFlags & { min?: number }): Promise<void> {
   const study = await prepareStudy(specOf(files, flags));
-  const configurations = configurationsOf(study);
-  if (configurations.length > MOST_CONFIGURATIONS) {
-    throw new UsageError(
-      `That makes ${configurations.length} configurations, and the most is ${MOST_CONFIGURATIONS}. thicket tune searches more.`,
-    );
-  }
+  const configurations = configurationsToCompare(study);
   const { lines } = await previewOf(study, configurations);
   printNote(`${inert(lines.join("\n"))}\n`);
 

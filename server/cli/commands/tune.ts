@@ -62,8 +62,9 @@ async function run(file: string, flags: TuneFlags): Promise<void> {
     (tuning) => (flags.json ? printJson(jsonOf(tuning)) : printTuning(tuning, plan.current, flags)),
   );
   if (!winner && !stop) process.exitCode = EXIT.unsolved;
-  if (flags.write && edits.length > 0)
+  if (flags.write && edits.length > 0) {
     write(subjectOf(study, plan.current.file).loaded.program.main, edits);
+  }
 }
 
 function jsonOf({ winner, edits, report }: Tuning) {
@@ -96,8 +97,9 @@ function printTuning(
   }
   if (winner.model !== current.model) printResult(`Run it with --model ${winner.model}.`);
   if (edits.length === 0) printResult("The file's own values won, so there is nothing to edit.");
-  else if (!flags.write)
+  else if (!flags.write) {
     printResult("Run it again with --write to make this edit; the replies are reused.");
+  }
 }
 
 function write({ path, text }: Module, edits: Edit[]): void {

@@ -5,7 +5,7 @@ import { bracketsIn, hasGap, parseJson, parseLooseJson, type Bracketed } from ".
 import { coerceAnswer } from "./coerce.js";
 import { afterRetraction, isDenied, textAfter, textBefore } from "./prose.js";
 import { ambiguous, CUT_OFF, onlyOne, ruledOut, valuesOf, type Reading } from "./reading.js";
-import { membersOf } from "./shapes.js";
+import { membersOf, takesText } from "./shapes.js";
 
 export interface JsonAnswer {
   reading: Reading;
@@ -22,7 +22,7 @@ const MOST_CANDIDATES = 40;
 const ECHO_LABEL = /^[\s*#-]*(?:input|original|given|example|unsorted)(?: \w+)?[\s*]*:[\s*`]*$/i;
 const ECHO =
   /\b(?:input|original|given|unsorted|from|example|e\.g\.)(?: list| array| numbers)?(?: was)?[:,]? [*`$]*$/i;
-const INTRODUCED = /(?:^|[:=>→]|\b(?:is|are|be|get|gives))[\s*`$\\(]*$/;
+const INTRODUCED = /(?:^|[:=>→.!]|\b(?:is|are|be|get|gives|yields|becomes|into))[\s*`$\\(]*$/;
 
 interface Candidate extends JsonAnswer {
   start: number;
@@ -77,15 +77,19 @@ function unlessDisputed(text: string, chosen: Candidate, candidates: Candidate[]
 function candidateAt(text: string, place: Bracketed, type: Type): Candidate | undefined {
   const { start, end, isClosed } = place;
   const [before, after] = [textBefore(text, start), textAfter(text, end)];
-  if (ECHO_LABEL.test(before) || /[\p{L}\p{N}_^]$/u.test(before.replace(/```\w*$|\\boxed$/, "")))
+  if (ECHO_LABEL.test(before) || /[\p{L}\p{N}_^]$/u.test(before.replace(/```\w*$|\\boxed$/, ""))) {
     return undefined;
+  }
 
   const endsLine = /^[\s*`$.!\\)\]}]*(?:<\/\w+>)?$/.test(after);
   const isIntroduced = INTRODUCED.test(before) || /```\w* ?$/.test(before);
   const source = text.slice(start, end);
   const isCitation = /^\[\d{1,2}\]$/.test(source) && !isIntroduced;
   const isBareWords = !/["':]/.test(source) && parseJson(source) === undefined;
-  if (isCitation || (isBareWords && isClosed && !(isIntroduced && endsLine))) return undefined;
+  const isInPassing = isClosed && !isIntroduced && !endsLine;
+  if (isCitation || isInPassing || (isBareWords && isClosed && !(isIntroduced && endsLine))) {
+    return undefined;
+  }
 
   const reading = isClosed ? readSource(source, type) : CUT_OFF;
   if (reading === undefined) return undefined;
@@ -95,9 +99,14 @@ function candidateAt(text: string, place: Bracketed, type: Type): Candidate | un
     start,
     end,
     standsAlone: endsLine && /^[\s*`$]*$/.test(before),
-    isPresented: endsLine && !isRuledOut,
+    isPresented: endsLine && isIntroduced && !isRuledOut && !isInItem(before, type),
     isEcho: ECHO.test(before),
   };
+}
+
+/** In a bulleted list of texts, JSON or an "Answer:" is just part of its item. */
+export function isInItem(before: string, type: Type): boolean {
+  return type.kind === "list" && takesText(type.item) && /^\s*(?:[-*•]|\d+[.)]) /.test(before);
 }
 
 function readSource(source: string, type: Type): Reading | undefined {

@@ -39,9 +39,9 @@ function bulletsOf(lines: string[]): Items | undefined {
     } else if (bullet) {
       const number = Number(bullet.groups?.number ?? bullet.groups?.step);
       const content = withBalancedBold(line.slice(bullet[0].length), bullet[0]);
-      if (items && number === lastNumber + 1)
+      if (items && number === lastNumber + 1) {
         items.push([items.pop(), ...prose].join("\n"), content);
-      else if (items && prose.length === 0) items.push(content);
+      } else if (items && prose.length === 0) items.push(content);
       else groups.push({ introduction: prose.at(-1) ?? "", items: [content] });
       [indent, lastNumber, prose] = [depth, number, []];
     } else {

@@ -41,8 +41,9 @@ function* wordsIn(text: string, { pattern, values }: Vocabulary) {
     const end = start + word.length;
     const value = values.has(word) ? values.get(word) : values.get(nameKey(word));
     if (value === undefined) continue;
-    if (isFigureOfSpeech(word.toLowerCase(), textBefore(text, start), textAfter(text, end)))
+    if (isFigureOfSpeech(word.toLowerCase(), textBefore(text, start), textAfter(text, end))) {
       continue;
+    }
     yield { value, start, end };
   }
 }

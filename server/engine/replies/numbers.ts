@@ -11,10 +11,10 @@ export interface NumberMention {
 const DIGITS = String.raw`(?:\d{1,3}(?:,\d{3}){1,6}(?!\d|,\d)|\d+)(?:\.\d+)?|\.\d+`;
 const NUMBER = new RegExp(
   String.raw`(?<![\p{L}\p{N}_]|\d\.)(?<sign>(?<![)%])[-−])?[$€£]?(?<digits>${DIGITS})(?<exponent>e[-+]?\d{1,3})?` +
-    String.raw`(?:\*{0,2}(?<over> ?/ ?| out of )(?<whole>\d{1,20})(?!\.?\d)| (?<scale>thousand|million|billion|trillion)\b)?`,
+    String.raw`(?:\*{0,2}(?<over> ?/ ?| out of )(?<whole>\d{1,20})(?!\.?\d)|(?<scale>k| thousand| million| billion| trillion)\b)?`,
   "giu",
 );
-const SCALES = ["thousand", "million", "billion", "trillion"];
+const POWERS: Record<string, number> = { k: 3, thousand: 3, million: 6, billion: 9, trillion: 12 };
 const WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 
 /** A model that is stuck repeats digits until it is stopped. */
@@ -46,12 +46,10 @@ export function numbersIn(text: string, slash: Slash): NumberMention[] {
 function valuesOf(parts: Record<string, string | undefined>, slash: Slash): number[] {
   const { sign, digits = "", exponent, over, whole, scale } = parts;
   if (digits.length > MOST_DIGITS) return [];
-  const power =
-    Number(exponent?.slice(1) ?? 0) + 3 * (SCALES.indexOf(scale?.toLowerCase() ?? "") + 1);
+  const power = Number(exponent?.slice(1) ?? 0) + (POWERS[scale?.trim().toLowerCase() ?? ""] ?? 0);
   const size = Number(`${digits.replaceAll(",", "")}e${power}`);
   const value = sign && size !== 0 ? -size : size;
-  if (over === undefined) return [value];
-  if (!over.includes("/")) return [value];
+  if (!over?.includes("/")) return [value];
 
   const fraction = value / Number(whole);
   const couldBeMark = ["5", "10", "100"].includes(whole ?? "") && fraction >= 0 && fraction <= 1;

@@ -4,7 +4,7 @@
 const REACH = 60;
 
 const NEGATION =
-  /(?:\b(?:not|never|neither|nor|cannot|hardly|no longer|far from|rather than|instead of|unsure|doubt)|n['’]t)(?:[ *_"'`]+(?!but\b|so\b|and\b)[a-z'’]+){0,4}[ *_"'`$]*$/i;
+  /(?:\b(?:not|never|neither|nor|cannot|hardly|no longer|far from|by no means|rather than|instead of|unsure|doubt)|n['’]t)(?:[ *_"'`]+(?!but\b|so\b|and\b)[a-z'’]+){0,4}[ *_"'`$]*$/i;
 const DENIAL =
   /^[ *_"'`]*(?:\?|(?:is|was|would be) (?:wrong|incorrect|not (?:right|correct|the))\b)/i;
 const RETRACTION =
@@ -43,10 +43,12 @@ export function conclusionIn(sentence: string): number {
 }
 
 export function sentencesOf(text: string): string[] {
-  return text
+  const pieces = text
     .split(/\n|(?<=[.!?][*_"')]{0,3})(?<!\b(?:approx|e\.g|i\.e|vs)\.) /)
     .map((sentence) => sentence.trim())
-    .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
+    .filter((sentence) => sentence !== "");
+  // A piece without words is a rule or markup, unless it is all there is: a label may be "+".
+  return pieces.length === 1 ? pieces : pieces.filter((piece) => /[\p{L}\p{N}]/u.test(piece));
 }
 
 /** `text` without any of `characters` at its ends. A pattern for this would be quadratic. */

@@ -2,9 +2,9 @@
 import { fits, type Type } from "../../language/types.js";
 import { parseJson } from "./brackets.js";
 import { describeType } from "./hint.js";
-import { findJson } from "./json.js";
+import { findJson, isInItem } from "./json.js";
 import { dataMarkers, finalMarkers, scalarMarkers, type Marker } from "./markers.js";
-import { nameKey } from "./prose.js";
+import { nameKey, textBefore } from "./prose.js";
 import { CUT_OFF, onlyOne, valuesOf, type Reading } from "./reading.js";
 import { readEnding, readScalar, readStatedScalar } from "./scalar.js";
 import { isScalar, membersOf } from "./shapes.js";
@@ -73,14 +73,15 @@ function findData(reply: string, type: Type): Reading | undefined {
     .flatMap((member) => (member.kind === "list" ? [member.item] : [member]))
     .flatMap((member) => (member.kind === "record" ? member.fields : []))
     .map(({ name }) => nameKey(name));
-  const namesNoField = ({ name, stated }: Marker) =>
-    (!fields.includes(name.replace(/^final/, "")) && !fields.includes(name)) ||
-    /^\W{0,12}\{/.test(stated);
+  function marksWhole({ name, start, stated }: Marker): boolean {
+    const namesField = fields.includes(name) || fields.includes(name.replace(/^final/, ""));
+    return namesField ? /^\W{0,12}\{/.test(stated) : !isInItem(textBefore(reply, start), type);
+  }
   const read = ({ stated, isLabel }: Marker) =>
     isLabel || /^[\s*`$]{0,20}[[{\d]/.test(stated) ? readMixed(stated, type, true) : undefined;
   return (
-    readLatest(finalMarkers(reply).filter(namesNoField), read) ??
-    readLatest(dataMarkers(reply).filter(namesNoField), read) ??
+    readLatest(finalMarkers(reply).filter(marksWhole), read) ??
+    readLatest(dataMarkers(reply).filter(marksWhole), read) ??
     readMixed(reply, type, false)
   );
 }

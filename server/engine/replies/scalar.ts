@@ -12,18 +12,21 @@ import {
   withoutLatex,
 } from "./prose.js";
 import { ambiguous, CUT_OFF, distinct, onlyOne, ruledOut, type Reading } from "./reading.js";
+import {
+  claimOf,
+  isAside,
+  isBare,
+  isOnlyDiscussed,
+  isUnfinished,
+  REASONS,
+  resultOf,
+  sentence,
+  undisputed,
+  type Sentence,
+} from "./sentence.js";
 
-/** Where an answer stops and its reasons start: "11, as it has 3 parts". */
-const REASONS =
-  /,? (?:because|since|as|given|which|with|due to|(?:al)?though|while|whereas)\b|; | \(| [-–—] (?=\p{L})/u;
 const LIST_NUMBER = /^[ \t*#]{0,8}(?:step )?\d{1,3}[.):][* ]{1,3}(?=\S)/gim;
-const UNFINISHED = /(?:[=+/×,(]| [-*]|\b(?:is|the|of|or|and|but|than))$/;
-
-/** A sentence with what it mentions. */
-interface Sentence {
-  text: string;
-  mentions: Mention[];
-}
+const PLEASANTRY = /^sure! +(?=\S)/i;
 
 /** Reads what follows a label such as "Answer:". `reply` is the whole that it came from. */
 export function readStatedScalar(stated: string, type: Type, reply: string): Reading | undefined {
@@ -34,18 +37,18 @@ export function readStatedScalar(stated: string, type: Type, reply: string): Rea
   if (REASONS.test(first.slice(0, opening.mentions[0]?.start))) return undefined;
   const reading = claimOf(opening);
   if (reading === undefined || "complaint" in reading) return reading;
-  if (rest.length === 0 && UNFINISHED.test(first)) return CUT_OFF;
+  if (rest.length === 0 && isUnfinished(opening)) return CUT_OFF;
   return checked(unlessRetracted(reading, rest.join("\n"), type, slash), type);
 }
 
 /** Reads a reply that doesn't label its answer. */
 export function readScalar(reply: string, type: Type): Reading | undefined {
   const slash = slashFor(reply, type);
-  const text = withoutListNumbers(plain(reply));
+  const text = withoutListNumbers(plain(reply.replace(PLEASANTRY, "")));
   const sentences = sentencesOf(text).map((one) => sentence(one, type, slash));
   const last = sentences.at(-1);
   if (last === undefined) return undefined;
-  if (UNFINISHED.test(last.text) || /<<[^>]*$/.test(last.text.slice(-2000))) return CUT_OFF;
+  if (isUnfinished(last)) return CUT_OFF;
 
   const reading =
     standingAlone(sentences, type, slash) ??
@@ -85,20 +88,9 @@ function withoutListNumbers(text: string): string {
   return isList ? text.replace(LIST_NUMBER, "") : text;
 }
 
-function sentence(text: string, type: Type, slash: Slash): Sentence {
-  return { text, mentions: mentionsIn(text, type, slash) };
-}
-
 function checked(reading: Reading, type: Type): Reading {
   const problem = "value" in reading ? mismatch(reading.value, type) : undefined;
   return problem === undefined ? reading : { complaint: `The answer doesn't fit: ${problem}.` };
-}
-
-function isBare({ text, mentions }: Sentence): boolean {
-  const [first] = mentions;
-  if (first === undefined || first.isDenied) return false;
-  const around = text.slice(0, first.start) + text.slice(first.end);
-  return /^[\s*_`"'“”.!#>$%~≈()[\]-]*$/.test(around.replace(/^\W{0,4}(?:option|choice)/i, ""));
 }
 
 /** A value on a line or in a sentence of its own, which may be followed by its reasons. */
@@ -164,7 +156,9 @@ function lastWord(sentences: Sentence[]): Reading | undefined {
     textBefore(last.text, mention.start),
   );
   const subject = /\b(?:option|choice|candidate) \w+ (?:is|was)\b/i.test(last.text);
-  if (endsOnIt && isAsserted && !subject) return { value: mention.value };
+  if (endsOnIt && isAsserted && !subject && !isOnlyDiscussed(last.text, mention)) {
+    return { value: mention.value };
+  }
 
   const previous = sentences.at(-2);
   const repeatsResult = previous && resultOf(previous)?.value === mention.value;
@@ -173,7 +167,9 @@ function lastWord(sentences: Sentence[]): Reading | undefined {
 
 function onlyMention(sentences: Sentence[]): Reading | undefined {
   const mentions = sentences.flatMap(({ text, mentions }) =>
-    mentions.map((one) => (isAside(text, one) ? { ...one, isDenied: true } : one)),
+    mentions.map((one) =>
+      isAside(text, one) || isOnlyDiscussed(text, one) ? { ...one, isDenied: true } : one,
+    ),
   );
   const reading = undisputed(mentions);
   // "Not 5" beside a lone 24 is working, not an answer: among numbers, one must be all there is.
@@ -181,50 +177,6 @@ function onlyMention(sentences: Sentence[]): Reading | undefined {
   const isWorking = values.length > 1 && values.every((value) => typeof value === "number");
   const isContrast = sentences.length === 1 && values.length === 2;
   return isWorking && !isContrast ? ambiguous(values) : reading;
-}
-
-/** The 18 of "9 * 2 = 18 dollars". */
-function resultOf({ text, mentions }: Sentence): Mention | undefined {
-  const [before, last] = [mentions.at(-2), mentions.at(-1)];
-  if (last === undefined || last.isDenied || before?.start === last.start) return undefined;
-  const followsEquals = /[=≈] ?[~*$]{0,3}$/.test(textBefore(text, last.start));
-  const goesOn = /^ ?(?:[-+/×^=]|\* ?[\d(]|[a-z]\b)/.test(textAfter(text, last.end));
-  return followsEquals && !goesOn ? last : undefined;
-}
-
-/** What one sentence claims, leaving its reasons and its working aside. */
-function claimOf({ text, mentions }: Sentence): Reading | undefined {
-  const [first] = mentions;
-  if (first === undefined) return undefined;
-  const reasons = text.slice(first.end).search(REASONS);
-  const end = reasons === -1 || first.isDenied ? text.length : first.end + reasons;
-  const claim = mentions.filter(({ start }) => start < end);
-  const result = resultOf({ text, mentions: claim });
-  if (result) return { value: result.value };
-  return isAside(text, first) ? undefined : undisputed(claim);
-}
-
-/** A number that isn't the value: the 24 of "no way to make 24", the 2 of `\sqrt{2}` or `2^n`. */
-function isAside(text: string, { value, start, end }: Mention): boolean {
-  if (typeof value !== "number") return false;
-  const before = textBefore(text, start);
-  return (
-    /\b(?:no|none|impossible|unable|unknown)\b[^,;]*$/i.test(before) ||
-    /(?:sqrt[({]|√|\^\{?|\w ?[<>≤≥] ?|(?:more|less) than )$/.test(before) ||
-    /^(?:\^|\\pi|\\sqrt|π|√)/.test(textAfter(text, end))
-  );
-}
-
-/** The one value that is asserted and never taken back. */
-function undisputed(mentions: Mention[]): Reading | undefined {
-  const denied = new Set(mentions.filter(({ isDenied }) => isDenied).map(({ value }) => value));
-  const last = mentions.at(-1);
-  if (last === undefined) return undefined;
-  const asserted = mentions.filter(
-    ({ value, isDenied }) =>
-      !isDenied && (!denied.has(value) || (last.value === value && !last.isDenied)),
-  );
-  return onlyOne(asserted.map(({ value }) => value)) ?? ruledOut(last.value);
 }
 
 function unlessRetracted(reading: Reading, rest: string, type: Type, slash: Slash): Reading {

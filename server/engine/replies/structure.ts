@@ -135,15 +135,16 @@ function readMap(text: string, type: Type): Reading | undefined {
 
 /** An item or a field. Where `mustBeBare`, prose that merely holds a number isn't taken for one. */
 function readPart(text: string, type: Type, what: string, mustBeBare = false): Reading {
-  const reading = mustBeBare ? readBareScalar(text, type) : readAnyPart(text, type);
+  const reading = mustBeBare ? readBareScalar(text, type) : readAnyPart(text, type, what);
   if (reading && "value" in reading) return reading;
   const found = JSON.stringify(excerpt(text, 40));
   return { complaint: `${what} should be ${describeType(type)}, but is ${found}.` };
 }
 
-function readAnyPart(text: string, type: Type): Reading | undefined {
+/** A field's name tells what its "8/10" means. */
+function readAnyPart(text: string, type: Type, what: string): Reading | undefined {
   if (type.kind === "text") return { value: unwrap(text) };
-  if (isScalar(type)) return readStatedScalar(text, type, text);
+  if (isScalar(type)) return readStatedScalar(text, type, `${what} ${text}`);
   return readMixed(text, type, true);
 }
 

@@ -67,8 +67,9 @@ export function readCell(cell: Json, type: Type, style: ColumnStyle): Json {
   const wanted = type.kind === "any" && cell !== "" ? style.type : type;
   const value = convert(cell, wanted, style);
   if (fits(value, wanted)) return value;
-  if (cell === "" || cell === null)
+  if (cell === "" || cell === null) {
     throw new CellError(`the cell has no value, but ${showType(wanted)} is needed`);
+  }
   throw new CellError(mismatch(value, wanted));
 }
 

@@ -26,6 +26,11 @@ export interface DataSet extends Table {
   path: string;
 }
 
+/** Without the differences that nobody can see: line ends, no-break spaces, how accents are stored. */
+export function normalText(text: string): string {
+  return text.normalize().replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
+}
+
 /** The position of a column, whatever its case and spacing, or -1. */
 export function columnNamed(columns: string[], name: string): number {
   const exact = columns.indexOf(name);

@@ -4,7 +4,7 @@ import { extname } from "node:path";
 import { UsageError } from "../../engine/errors.js";
 import { decodeSource } from "../../language/decode.js";
 import { count, messageOf } from "../../protocol/text.js";
-import { matchesOf, type DataSet, type Table } from "./data-set.js";
+import { matchesOf, normalText, type DataSet, type Table } from "./data-set.js";
 import { readDelimited } from "./delimited.js";
 import { readJson } from "./json.js";
 
@@ -28,8 +28,9 @@ export async function loadDataSet(path: string, wanted: string[]): Promise<DataS
 async function bytesOf(path: string): Promise<Buffer> {
   try {
     const { size } = await stat(path);
-    if (size > MOST_MEGABYTES * 2 ** 20)
+    if (size > MOST_MEGABYTES * 2 ** 20) {
       throw new Error(`it is over ${MOST_MEGABYTES} MB. Split it.`);
+    }
     return await readFile(path);
   } catch (error) {
     const { code = "" } = error as NodeJS.ErrnoException;
@@ -44,7 +45,7 @@ async function bytesOf(path: string): Promise<Buffer> {
 async function readTable(bytes: Buffer, extension: string, wanted: string[]): Promise<Table> {
   const signature = bytes.toString("hex", 0, 4);
   if (signature === "504b0304") return (await import("./workbook.js")).readXlsx(bytes, wanted);
-  const text = withoutFence(decodeSource(bytes).normalize().replace(/\r\n?/g, "\n"));
+  const text = withoutFence(normalText(decodeSource(bytes)));
   if (
     signature === "d0cf11e0" ||
     /[\0-\b][^]{0,20}[\0-\b][^]{0,20}[\0-\b]/.test(text.slice(0, 500))

@@ -3,7 +3,7 @@ import readWorkbook from "read-excel-file/universal";
 import { UsageError } from "../../engine/errors.js";
 import { messageOf } from "../../protocol/text.js";
 import type { Json } from "../../protocol/values.js";
-import { matchesOf, type Table } from "./data-set.js";
+import { matchesOf, normalText, type Table } from "./data-set.js";
 import { tableIn } from "./grid.js";
 
 export async function readXlsx(bytes: Uint8Array, wanted: string[]): Promise<Table> {
@@ -34,7 +34,7 @@ export async function readXlsx(bytes: Uint8Array, wanted: string[]): Promise<Tab
 
 function cellOf(cell: unknown): Json {
   if (cell instanceof Date) return cell.toISOString().replace(/(?:T00:00:00)?\.000Z$/, "");
-  if (typeof cell === "string") return cell.normalize().replace(/\r\n?/g, "\n");
+  if (typeof cell === "string") return normalText(cell);
   // A spreadsheet shows 15 digits; the rest is noise from its arithmetic.
   if (typeof cell === "number") return Number.isInteger(cell) ? cell : Number(cell.toPrecision(15));
   return typeof cell === "boolean" ? cell : "";

@@ -35,12 +35,13 @@ export class Completion {
   /** Throws an `ApiError` where the run has no result. */
   finish({ status, result, error, stats, warnings }: RunReport): void {
     const [first] = result;
-    if (!first)
+    if (!first) {
       throw new ApiError(
         status === "failed" ? 502 : 422,
         status,
         error ?? "The run has no result.",
       );
+    }
     const content = showValue(first.value);
     const ending = {
       index: 0,

@@ -54,7 +54,7 @@ export function readBody(request: IncomingMessage, limit: number): Promise<JsonR
     request.on("data", (chunk: Buffer) => {
       size += chunk.length;
       if (size <= limit) chunks.push(chunk);
-      else
+      else {
         reject(
           new ApiError(
             413,
@@ -62,6 +62,7 @@ export function readBody(request: IncomingMessage, limit: number): Promise<JsonR
             `A request may have at most ${count(limit, "byte")}.`,
           ),
         );
+      }
     });
     request.on("end", () => {
       const body = parseJson(

@@ -28,8 +28,9 @@ export function inputsFrom(body: JsonRecord, open: Setting[]): JsonRecord {
   const namesInputs = keys.length > 0 && keys.every((key) => open.some(({ name }) => name === key));
   const inputs: JsonRecord = { ...(namesInputs && isRecord(json) && json), ...extra };
   const unknown = Object.keys(inputs).find((key) => !open.some(({ name }) => name === key));
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw badRequest(`There is no input "${unknown}" that a request may set.`);
+  }
 
   const unfilled = () => open.filter(({ name }) => !Object.hasOwn(inputs, name));
   if (unfilled().some(({ name }) => name === CONVERSATION)) {
@@ -37,8 +38,9 @@ export function inputsFrom(body: JsonRecord, open: Setting[]): JsonRecord {
   }
   for (const image of last.images) {
     const slot = unfilled().find(({ type }) => type.kind === "image");
-    if (!slot)
+    if (!slot) {
       throw badRequest("The message has an image, and the topology has no input left for it.");
+    }
     inputs[slot.name] = image;
   }
 

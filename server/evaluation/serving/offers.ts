@@ -25,8 +25,9 @@ export async function loadOffers(spec: OfferSpec): Promise<Map<string, Offer>> {
   const offers = new Map<string, Offer>();
   for (const file of spec.files) {
     const { name } = parse(file);
-    if (offers.has(name))
+    if (offers.has(name)) {
       throw new UsageError(`Two files would both be the model "${name}". Rename one.`);
+    }
     const loaded = await loadProgram(file);
     entryOf(loaded.program);
     const all = inputsOf(loaded.program);

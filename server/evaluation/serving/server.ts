@@ -174,11 +174,13 @@ class Endpoint {
         `There is no model "${excerpt(name)}". There are: ${names}.`,
       );
     }
-    if ((body.n ?? 1) !== 1)
+    if ((body.n ?? 1) !== 1) {
       throw badRequest('"n" must be 1. Ask again with another "seed" for another answer.');
+    }
     const seed = body.seed ?? this.spec.settings.seed ?? 0;
-    if (typeof seed !== "number" || !Number.isInteger(seed))
+    if (typeof seed !== "number" || !Number.isInteger(seed)) {
       throw badRequest('"seed" must be a whole number.');
+    }
 
     const inputs = { ...inputsFrom(body, offer.open), ...offer.inputs };
     const completion = new Completion(response, body);

@@ -56,6 +56,8 @@ reads("a number", NUMBER, [
   ["It is 6, not 5.", 6],
   ["If the answer is 5, then 10 is too many. So it is 4.", 4],
   ["The total is 10. Half are sold, so 5 remain.", AMBIGUOUS],
+  ["Answer: 2.5k", 2500],
+  ["I can't determine the answer from the 3 clues.", NEGATED],
   ["3/10", AMBIGUOUS],
   ["Either 7 or 8.", AMBIGUOUS],
   ["Answer: 7-8", AMBIGUOUS],
@@ -82,6 +84,7 @@ reads("a whole number", INT, [
   ["8/10", 8],
   ["3.0", 3],
   ["Option 2 is strong. Option 3 is weak.", AMBIGUOUS],
+  ["Option 1 has errors.", NEGATED],
   ["I would not pick option 2.", NEGATED],
   ["Answer: 2.5", /expected int/],
 ]);
@@ -98,6 +101,10 @@ reads("a verdict", oneOf("sure", "likely", "impossible"), [
   ["Answer: \\text{impossible}", "impossible"],
   ["Impossible: the numbers are too small, I am sure.", "impossible"],
   ["I am not sure.", NEGATED],
+  ["This is by no means impossible.", NEGATED],
+  ["If it were impossible I would say so.", NEGATED],
+  ["It might be impossible.", NEGATED],
+  ["Sure! 1 3 3 are all too small.", REFUSED],
   ["I don't think it is impossible.", NEGATED],
   ["It isn't **likely**.", NEGATED],
   ["Answer: likely or impossible", AMBIGUOUS],
@@ -144,6 +151,8 @@ reads("a list of numbers", list(NUMBER), [
   ["Answer: 1, 2, 3\nThat took 2 swaps, at most.", [1, 2, 3]],
   ["[1, 2] or [2, 1]", AMBIGUOUS],
   ["It is not [1, 2].", NEGATED],
+  ["[1, 2] is the sorted form of [2, 1].", AMBIGUOUS],
+  ["Sort [3, 1, 2] in ascending order.", REFUSED],
   ["Input: [3, 1, 2]\nOutput: [1, 2,", CUT_OFF],
   ["[3, 1, 2] sorted is [1, 2", CUT_OFF],
   ["[1, 2, ..., 9]", /leaves parts out/],
@@ -160,6 +169,7 @@ reads("a list of texts", list(TEXT), [
   ["[Peru, New Zealand]", ["Peru", "New Zealand"]],
   ["Here: ['a]', 'b']", ["a]", "b"]],
   ['Here: ["The answer is 4", "b"]', ["The answer is 4", "b"]],
+  ['- Call: ["x"]\n- Answer: done', ['Call: ["x"]', "Answer: done"]],
   ["None.", []],
   ["Pros:\n- a\nCons:\n- b", /several lists/],
   ["- a\n- b\n-", CUT_OFF],
@@ -196,6 +206,10 @@ reads("a record after a stray bracket", record({ pick: oneOf("a", "b") }), [
 reads("a record whose field is called answer", record({ reason: TEXT, answer: NUMBER }), [
   ["Reason: it doubles\nAnswer: 4", { reason: "it doubles", answer: 4 }],
   ['Answer: {"reason": "Answer: 3", "answer": 4}', { reason: "Answer: 3", answer: 4 }],
+]);
+
+reads("fields that need their context", record({ score: NUMBER, op: oneOf("+", "-") }), [
+  ["Score: 8/10\nOp: +", { score: 8, op: "+" }],
 ]);
 
 const rome = { city: "Rome", days: 2 };

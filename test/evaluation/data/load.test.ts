@@ -36,6 +36,7 @@ describe("the same rows, however they were saved", () => {
     ["UTF-16", utf16(CLEAN)],
     ["UTF-16, big-endian", utf16(CLEAN).swap16()],
     ["Windows-1252", windows1252(CLEAN)],
+    ["no-break spaces", CLEAN.replace(", “", ",\u00a0“")],
     ["decomposed accents", CLEAN.normalize("NFD")],
     ["semicolons and a decimal comma", SEMICOLONS],
     ["points between thousands", SEMICOLONS.replace("1234,5", "1.234,5")],
