@@ -58,7 +58,7 @@ export class Costs {
   private async priceOf(named: string, model: string | undefined): Promise<Price | null> {
     if (!named && !model) return null;
     const { priceOf } = await import("../models/prices.js");
-    return priceOf(named || undefined, { model, prices: this.context.prices });
+    return priceOf(named || undefined, { ...this.context, model });
   }
 
   private optionsFor(file: CheckedFile, { entry, inputs, params }: PlanOptions): PlanOptions {

@@ -1,4 +1,5 @@
 // Keeps every open file's diagnostics current.
+import { setTimeout as letOthersSpeak } from "node:timers/promises";
 import { inspect } from "node:util";
 import type { Connection, Diagnostic } from "vscode-languageserver";
 import type { CheckedFile } from "./checked-file.js";
@@ -11,7 +12,7 @@ export class Publisher {
   private readonly waiting = new Set<string>();
   /** The file being typed in, which goes first. */
   private edited: string | undefined;
-  private isScheduled = false;
+  private isPublishing = false;
 
   constructor(
     private readonly connection: Connection,
@@ -25,7 +26,7 @@ export class Publisher {
   schedule(edited?: string): void {
     this.edited = edited;
     for (const path of this.workspace.openPaths) this.waiting.add(path);
-    this.publishSoon();
+    if (!this.isPublishing) void this.publishAll();
   }
 
   /** For when the same checks have something new to say. */
@@ -34,35 +35,34 @@ export class Publisher {
     this.schedule();
   }
 
-  /** One file at a time, so that keystrokes and requests get their turns in between. */
-  private publishSoon(): void {
-    if (this.isScheduled || this.waiting.size === 0) return;
-    this.isScheduled = true;
-    setTimeout(() => {
-      this.isScheduled = false;
-      const [first = ""] = this.waiting;
-      const path = this.edited !== undefined && this.waiting.has(this.edited) ? this.edited : first;
-      this.waiting.delete(path);
-      this.publishSoon();
+  private async publishAll(): Promise<void> {
+    this.isPublishing = true;
+    while (this.waiting.size > 0) {
+      await letOthersSpeak();
+      const { edited, waiting } = this;
+      const [path = ""] = edited !== undefined && waiting.has(edited) ? [edited] : waiting;
+      waiting.delete(path);
       try {
-        this.publish(path);
+        await this.publish(path);
       } catch (error) {
         this.connection.console.error(`Checking ${path} failed: ${inspect(error)}`);
       }
-    });
+    }
+    this.isPublishing = false;
   }
 
-  private publish(path: string): void {
-    const version = this.workspace.versionOf(path);
-    if (version === null) return;
+  private async publish(path: string): Promise<void> {
+    if (this.workspace.versionOf(path) === null) return;
     const file = this.workspace.check(path);
     if (this.published.has(file)) return;
+
+    // Completion needs the check, and should not also wait for the cost to be worked out.
+    await letOthersSpeak();
+    const version = this.workspace.versionOf(path);
+    if (version === null || this.workspace.check(path) !== file) return void this.waiting.add(path);
     this.published.add(file);
-    void this.connection.sendDiagnostics({
-      uri: file.uri,
-      version,
-      diagnostics: this.diagnose(file),
-    });
+    const diagnostics = this.diagnose(file);
+    await this.connection.sendDiagnostics({ uri: file.uri, version, diagnostics });
     if (path !== this.edited) this.onIndirectChange();
   }
 }

@@ -1,7 +1,7 @@
 // Between the extension and the language server, beyond what LSP has.
 import type { Plan } from "./plan.js";
 import type { Budget } from "./report.js";
-import type { Price } from "./run-messages.js";
+import type { ModelSettings } from "./run-messages.js";
 import type { Place, Site, SiteId } from "./sites.js";
 import type { Json, JsonRecord } from "./values.js";
 
@@ -99,11 +99,10 @@ export interface LetName {
 /** A notification from the client, with a `CostContext`. Each one replaces the last. */
 export const SET_COST_CONTEXT = "thicket/setCostContext";
 
-export interface CostContext {
-  /** The chosen model's id. */
-  model?: string;
-  /** The user's own prices, by model id. The server knows the published ones. */
-  prices?: Record<string, Price>;
+export interface CostContext extends Pick<
+  ModelSettings,
+  "model" | "baseUrl" | "providers" | "prices"
+> {
   /** The last inputs, by document URI. */
   inputs?: Record<string, JsonRecord>;
 }

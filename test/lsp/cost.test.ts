@@ -52,6 +52,9 @@ test("the lens gives the class and the totals, in dollars once a model is chosen
   expect(await totals(editor)).toMatch(/~\$0.00\d+ on openai\/gpt-4o$/);
   await tell(editor, { model: "vscode/any" });
   expect(await totals(editor)).toMatch(/price unknown on vscode\/any$/);
+  const prices = { bare: { input: 0, output: 1000 } };
+  await tell(editor, { model: "bare", baseUrl: "http://127.0.0.1:1/v1", prices });
+  expect(await totals(editor)).toMatch(/~\$0.60 on bare$/);
   await tell(editor, { model: "dry" });
   expect(await totals(editor)).toMatch(/free on dry$/);
 });

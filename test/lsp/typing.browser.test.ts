@@ -26,7 +26,8 @@ test("a pipeline is written from completions, and shows its cost", async () => {
   };
   await editor.lens("no calls").waitFor();
 
-  await editor.goTo(10, 7);
+  await source.locator(".view-line").nth(9).click();
+  await page.keyboard.press("End");
   await type("\n| ");
   await focused.waitFor();
   await editor.screenshot("typing-stages");
@@ -44,7 +45,8 @@ test("a pipeline is written from completions, and shows its cost", async () => {
 
   await editor.lens("tree · ≤ 2 calls").waitFor();
   await source.getByText("≤ 5 thoughts").first().waitFor();
+  await page.keyboard.press("Escape");
+  await editor.screenshot("typing-cost");
   const hover = await editor.hover("branch(ideas", "branch");
   await expect.poll(() => hover.innerText()).toContain("one child per item");
-  await editor.screenshot("typing-cost");
 });

@@ -16,6 +16,11 @@ export const RANKS = {
   standard: "5",
 };
 
+/** For items that come first, in their table's order. */
+export function inOrder(position: number): string {
+  return RANKS.expected + String(position).padStart(4, "0");
+}
+
 const KINDS: Record<BindingKind, [Kind, string]> = {
   implicit: [Kind.Variable, RANKS.local],
   local: [Kind.Variable, RANKS.local],
@@ -94,7 +99,7 @@ export function literalItems(type: Type | undefined, isQuoted: boolean): Complet
       label: isQuoted ? written.slice(1, -1) : written,
       kind: Kind.EnumMember,
       filterText: String(member.value),
-      sortText: RANKS.expected + String(position).padStart(4, "0"),
+      sortText: inOrder(position),
     };
   });
 }

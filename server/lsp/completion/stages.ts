@@ -3,7 +3,7 @@ import type { CompletionItem } from "vscode-languageserver";
 import type { Binding } from "../../language/analysis.js";
 import { SCHEDULES, STAGES, type StageName } from "../../language/stages.js";
 import { signatureOf } from "../signatures.js";
-import { nameItem, withSnippet } from "./items.js";
+import { inOrder, nameItem, withSnippet } from "./items.js";
 import { standardItems } from "./modules.js";
 import type { Probe } from "./probe.js";
 import { namesInScope } from "./values.js";
@@ -35,8 +35,9 @@ export function stageItems(probe: Probe): CompletionItem[] {
 
   const stages = (Object.keys(STAGES) as StageName[])
     .filter((name) => !shadowed.has(name))
-    .map((name) => {
-      const item = nameItem({ kind: "stage", name, doc: STAGES[name].doc }, file.analysis);
+    .map((name, position) => {
+      const named = nameItem({ kind: "stage", name, doc: STAGES[name].doc }, file.analysis);
+      const item = { ...named, sortText: inOrder(position) };
       return hasArguments ? item : withSnippet(item, name + SNIPPETS[name]);
     });
   const others = names.map((binding) => nameItem(binding, file.analysis));
