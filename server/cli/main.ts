@@ -20,9 +20,9 @@ async function main(): Promise<void> {
   try {
     await thicket.parseAsync();
   } catch (error) {
-    if (error instanceof UsageError)
+    if (error instanceof UsageError) {
       (await import("./terminal/problems.js")).printUsageError(error);
-    else if (!(error instanceof CommanderError)) throw error;
+    } else if (!(error instanceof CommanderError)) throw error;
     const isHelp = error instanceof CommanderError && error.exitCode === 0;
     process.exitCode = isHelp ? EXIT.done : EXIT.usage;
   }

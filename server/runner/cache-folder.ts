@@ -16,8 +16,9 @@ export function writeToCache(name: string, content: string | Uint8Array): string
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (const other of fs.readdirSync(folder)) {
     const madeAt = fs.statSync(join(folder, other), { throwIfNoEntry: false })?.mtimeMs;
-    if (madeAt && madeAt < Date.now() - KEPT_FOR_MS)
+    if (madeAt && madeAt < Date.now() - KEPT_FOR_MS) {
       fs.rmSync(join(folder, other), { force: true });
+    }
   }
   const path = join(fs.realpathSync(folder), name);
   const draft = `${path}.${process.pid}`;

@@ -34,7 +34,10 @@ export function headerOf({ program, code }: LoadedProgram, options: RunOptions):
 /** "20260314-091500250-story-3fa9c1". Ids sort by time, and are safe as file names. */
 function newRunId(startedAt: string, file: string): string {
   const time = startedAt.replace(/[-:.Z]/g, "").replace("T", "-");
-  const stem = parse(file).name.normalize("NFKD").replace(/\W+/g, "").slice(0, 30);
+  const stem = parse(file)
+    .name.normalize("NFKD")
+    .replace(/[^\w-]+/g, "")
+    .slice(0, 30);
   return [time, stem, randomBytes(3).toString("hex")].filter(Boolean).join("-");
 }
 

@@ -102,6 +102,6 @@ function exampleOf(type: Type): Json {
     case "record":
       return Object.fromEntries(type.fields.map((field) => [field.name, exampleOf(field.type)]));
     default:
-      return "a";
+      return "…";
   }
 }

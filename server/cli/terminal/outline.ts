@@ -18,8 +18,9 @@ export function showOutline(graph: Graph, colors: Colors): string {
     const { node, depth } = next;
     const indent = "  ".repeat(Math.min(depth, DEEPEST_INDENT));
     lines.push(indent + showThought(graph, node, onPath.has(node.id), colors));
-    for (const child of listedUnder(graph, node).reverse())
+    for (const child of listedUnder(graph, node).reverse()) {
       pending.push({ node: child, depth: depth + 1 });
+    }
   }
   const rest = graph.thoughts.size - lines.length;
   if (rest > 0) lines.push(`… and ${count(rest, "more thought")}; --html and --json hold them all`);
@@ -44,7 +45,7 @@ function showThought(graph: Graph, node: ThoughtNode, isOnPath: boolean, colors:
     score !== null && `score ${showScore(score)}`,
     drop && explainDrop(graph, drop),
   ].filter(Boolean);
-  const text = inert(excerpt(showValue(node.value), 70));
+  const text = inert(excerpt(showValue(node.value), 70)) || '""';
   const aside = notes.length > 0 ? colors.dim(`  (${inert(notes.join("; "))})`) : "";
   if (isOnPath) return `${colors.green("*")} ${colors.bold(text)}${aside}`;
   return `${drop ? "x" : "-"} ${text}${aside}`;

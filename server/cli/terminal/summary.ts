@@ -95,8 +95,10 @@ export function showNextStep(graph: Graph, path: string | null, colors: Colors):
 
   const run = quoted(inert(shortPath(path)));
   const answers = ' --answer "…"'.repeat(questions.length);
-  const canGoOn = status !== "done" && status !== "unsolved";
-  const step = canGoOn ? `To go on: thicket resume ${run}${answers}` : `Saved as ${run}`;
+  const isInterrupted = status === undefined || status === "waiting" || status === "cancelled";
+  const saved =
+    status === "budget" ? `Raise the budget and run it again to go on.\nSaved` : "Saved";
+  const step = isInterrupted ? `To go on: thicket resume ${run}${answers}` : `${saved} as ${run}`;
   return [...questions, colors.dim(step)].join("\n");
 }
 

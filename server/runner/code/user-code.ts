@@ -52,14 +52,14 @@ export async function loadUserCode(
     hashes,
     callFunction(target, args) {
       try {
-        return functionOf(target).apply(undefined, args);
+        return functionOf(target).call(undefined, ...args);
       } catch (error) {
         throw failureAtLine(error);
       }
     },
     async callTool(target, args, context) {
       try {
-        return await functionOf(target).apply(context, args);
+        return await functionOf(target).call(context, ...args);
       } catch (error) {
         // What a tool throws on purpose may be shown to a model, which has no use for a line.
         if (isBug(error)) throw failureAtLine(error);
