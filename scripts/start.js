@@ -12,18 +12,19 @@ function heading(text) {
   console.log(`\n== ${text}`);
 }
 
-/** Runs a Node program, whose progress and errors show as they come. */
-function node(args, output = "inherit") {
-  const stdio = ["ignore", output, "inherit"];
+/** Runs a Node program. Each of its two streams is either shown as it comes, or returned. */
+function node(args, stdout = "inherit", stderr = "inherit") {
+  const stdio = ["ignore", stdout, stderr];
   const outcome = spawnSync(process.execPath, args, { cwd: root, stdio, encoding: "utf8" });
   if (outcome.signal === "SIGINT" || outcome.status === 130) process.exit(130);
   return outcome;
 }
 
-function script(name, output) {
-  const { status, stdout } = node([`scripts/${name}.js`], output);
-  if (status !== 0) process.exit(status ?? 1);
-  return stdout;
+function script(name, output = "inherit") {
+  const { status, stdout, stderr } = node([`scripts/${name}.js`], output, output);
+  if (status === 0) return stdout;
+  console.error(stderr ?? `scripts/${name}.js failed.`);
+  process.exit(status ?? 1);
 }
 
 /** Gives the reason why the run failed, or nothing if it came to an end of its own. */
@@ -41,7 +42,7 @@ heading("Building");
 script("install");
 script("build");
 
-heading("Running examples/story.tot on the starter model (a 269 MB download, the first time)");
+heading("Running examples/story.tot on the starter model (a download of about 270 MB, the first time)");
 mkdirSync(join(root, "out"), { recursive: true });
 const problem = runStory(STARTER);
 if (problem) {
