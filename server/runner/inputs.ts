@@ -42,9 +42,9 @@ function parseValue(text: string, type: Type, folder?: string): Json {
   let json: Json | undefined;
   let syntaxProblem = "";
   try {
-    json = JSON.parse(text) as Json;
+    json = JSON.parse(fits(text, type) ? text : strictJson(text)) as Json;
   } catch (error) {
-    syntaxProblem = messageOf(error);
+    syntaxProblem = excerpt(messageOf(error), 120);
   }
   if (json !== undefined && folder !== undefined) json = withImages(json, type, folder);
   if (json !== undefined && fits(json, type)) return json;
@@ -55,6 +55,17 @@ function parseValue(text: string, type: Type, folder?: string): Json {
   const found = text.trim() === "" ? "nothing" : excerpt(text, 40);
   const advice = looksLikeJson ? `It is not valid JSON: ${syntaxProblem}.` : adviceFor(type);
   throw new UsageError(`expected ${showType(type)}, but found ${found}. ${advice}`.trimEnd());
+}
+
+/** Takes out what people leave in JSON and has only one reading: a fence, comments, last commas. */
+function strictJson(text: string): string {
+  const unfenced = /^\s*```\w*\n(.*)\n```\s*$/s.exec(text)?.[1] ?? text;
+  return withoutOutsideStrings(withoutOutsideStrings(unfenced, /\/\/.*/), /,(?=\s*[\]}])/);
+}
+
+function withoutOutsideStrings(json: string, unwanted: RegExp): string {
+  const string = /("[^"\\]*(?:\\.[^"\\]*)*"?)/;
+  return json.replace(new RegExp(`${string.source}|${unwanted.source}`, "g"), "$1");
 }
 
 /** `["@a.png", "@b.png"]` for a list of images, and likewise in records. */

@@ -22,6 +22,7 @@ test.each([
   ["false", BOOL, false],
   ["[1, 2.5]", listOf(NUMBER), [1, 2.5]],
   ['["@a"]', listOf(TEXT), ["@a"]],
+  ['```json\n["a//b,]", // a note\n]\n```', listOf(TEXT), ["a//b,]"]],
   ["beam", oneOf("beam", "dfs"), "beam"],
   ["3", ANY, 3],
   ["three", ANY, "three"],
