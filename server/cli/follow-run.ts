@@ -6,7 +6,7 @@ import { emptyGraph, type Graph } from "../protocol/graph.js";
 import type { RunReport } from "../protocol/report.js";
 import type { FromRunProcess, RunSpec } from "../protocol/run-messages.js";
 import { NO_MODEL } from "../runner/no-model.js";
-import { forkRun } from "../runner/process/fork-run.js";
+import { forkRun, type RunProcess } from "../runner/process/fork-run.js";
 import { statsSoFar, withPlace } from "../runner/report.js";
 import { EXIT } from "./exit-status.js";
 import { writeOutput } from "./paths.js";
@@ -32,8 +32,10 @@ export function addOutputFlags(command: Command): Command {
     .option("--html <PATH>", "write the graph as one self-contained page");
 }
 
-/** The spec is asked for once the process is on its way, so that the two get ready together. */
-export async function followRun(flags: OutputFlags, specOf: () => Promise<RunSpec>): Promise<void> {
+/** It is called once the process is on its way, so that the two get ready together. */
+type SpecMaker = (run: RunProcess) => Promise<RunSpec>;
+
+export async function followRun(flags: OutputFlags, specOf: SpecMaker): Promise<void> {
   const events: RunEvent[] = [];
   let outcome: { graph: Graph; report: RunReport };
   try {
@@ -63,7 +65,7 @@ export async function followRun(flags: OutputFlags, specOf: () => Promise<RunSpe
   }
 }
 
-async function runToEnd(specOf: () => Promise<RunSpec>, onEvents: (events: RunEvent[]) => void) {
+async function runToEnd(specOf: SpecMaker, onEvents: (events: RunEvent[]) => void) {
   let last: FromRunProcess | undefined;
   const run = forkRun({ onMessage, onOutput: (text) => progress.interject(text) });
   const progress: Progress = new Progress(run.graph);
@@ -97,7 +99,7 @@ async function runToEnd(specOf: () => Promise<RunSpec>, onEvents: (events: RunEv
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
 
   try {
-    run.send({ type: "run", spec: await specOf() });
+    run.send({ type: "run", spec: await specOf(run) });
     await run.exited;
   } finally {
     run.kill();

@@ -39,6 +39,7 @@ export interface ModelSettings {
 
 /** Everything that says what to run, as plain data. */
 export interface RunSpec extends ModelSettings {
+  /** Ignored with `resume`. */
   file: string;
   /** Text to use in place of what is on disk, by path: unsaved and untitled files. */
   sources?: Record<string, string>;
@@ -88,6 +89,8 @@ export interface EditorModelProblem {
 }
 
 export type ToRunProcess =
+  /** Reads the file of a run that is about to be asked for, so that it starts sooner. */
+  | { type: "prepare"; file: string }
   | { type: "run"; spec: RunSpec }
   /** Runs the file's `test` blocks: all, or those with these titles. */
   | { type: "test"; spec: RunSpec; titles?: string[] }

@@ -4,6 +4,7 @@ import { UsageError } from "../../engine/errors.js";
 import type { CallKey } from "../../protocol/events.js";
 import type { FromRunProcess, RunSpec, ToRunProcess } from "../../protocol/run-messages.js";
 import { loadProgram } from "../load.js";
+import { checkFile } from "../program.js";
 import { runTests } from "../run-tests.js";
 import { startRun } from "../run.js";
 import { EditorModelBridge } from "./editor-models.js";
@@ -70,6 +71,8 @@ export function serveRuns<
 
   process.on("message", (message: ToRunProcess) => {
     switch (message.type) {
+      case "prepare":
+        return prepare(message.file);
       case "run":
         return void serve(run(message.spec));
       case "test":
@@ -92,6 +95,15 @@ export function serveRuns<
   setInterval(() => void outbox.send({ type: "alive" }), HEARTBEAT_MS);
   dieWithParent();
   return { send: (message) => void outbox.send(message) };
+}
+
+/** The checker remembers what it has parsed. */
+function prepare(file: string): void {
+  try {
+    checkFile(file);
+  } catch {
+    // The run will say what is wrong.
+  }
 }
 
 function refusalOf(error: unknown): FromRunProcess {
