@@ -116,8 +116,9 @@ export class Store {
 
   /** The person clicked a card or pressed Enter on it. */
   open(card: Card): void {
-    if (card.state === "folded")
+    if (card.state === "folded") {
       return this.update({ unfolded: [...this.state.unfolded, card.id] });
+    }
     this.select(card.id);
     this.reveal(card.graph.sites.get(card.site));
   }

@@ -4,6 +4,7 @@ import {
   centreOf,
   clamp,
   sizeOf,
+  widen,
   type Point,
   type Rect,
   type Size,
@@ -30,6 +31,9 @@ export const READING_ZOOM = 0.8;
 export const OVERVIEW_ZOOM = 0.16;
 
 export const PADDING = 18;
+
+/** Keeps a card from under the minimap and the buttons. */
+const CLEARANCE = 110;
 
 function scaleToFit(bounds: Rect, viewport: Size): Point {
   const { width, height } = sizeOf(bounds);
@@ -113,7 +117,11 @@ export function following(layout: Layout, scene: Scene, viewport: Size, current?
   const zoom = Math.min(...zooms.filter((each) => each >= DETAILED_ZOOM));
 
   // No empty margin where there is more graph to show, and the lead in sight above all.
-  const targets = [layout.bounds, around([lead.id, ...lead.parents]), around([lead.id])];
+  const targets = [
+    layout.bounds,
+    around([lead.id, ...lead.parents]),
+    widen(around([lead.id]), 0, CLEARANCE),
+  ];
   const start = { centre: focus.centre, zoom };
   return targets.reduce((frame, target) => including(frame, target, viewport), start);
 }

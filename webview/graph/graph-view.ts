@@ -1,8 +1,8 @@
 import { pointer } from "d3";
 import { iconButton } from "../controls.js";
 import { h, s, type Panel } from "../dom.js";
-import { nearest, widen, type Point } from "../layout/geometry.js";
-import type { Layout, Link } from "../layout/layout.js";
+import { encloses, nearest, widen, type Point, type Rect } from "../layout/geometry.js";
+import type { Link } from "../layout/layout.js";
 import type { Card } from "../scene/scene.js";
 import type { Store } from "../store.js";
 import { detailAt } from "./card.js";
@@ -20,7 +20,7 @@ const MOST_LINKS = 1200;
 const ZOOM_STEP = 1.4;
 
 /** How far beyond the screen's edge things are drawn, in pixels. */
-const MARGIN = 80;
+const MARGIN = 140;
 
 const PANS: Record<string, Point | undefined> = {
   ArrowLeft: { x: -160, y: 0 },
@@ -54,8 +54,8 @@ export class GraphView implements Panel {
     this.overview.element,
     this.drawing.element,
   );
-  /** The layout that was last drawn: a card that it lacks has just been made. */
-  private drawn?: Layout;
+  /** A pan that stays within this area only shifts what is there. */
+  private drawn?: { picture: Picture; zoom: number; area: Rect };
   private pendingFrame?: number;
   /** Taken at each render, so that a pan between two never waits for a new layout. */
   private picture?: Picture;
@@ -100,33 +100,46 @@ export class GraphView implements Panel {
   private draw(): void {
     cancelAnimationFrame(this.pendingFrame ?? 0);
     this.pendingFrame = undefined;
-    const { picture } = this;
+    const { picture, drawn } = this;
     if (!picture) return;
     const { scene, layout, emphasis } = picture;
     const { frame, projection, sight, viewport } = this.director.camera;
-    const near = widen(sight, MARGIN / frame.zoom);
-    const boxes = frame.zoom >= OVERVIEW_ZOOM ? boxesIn(layout, near, MOST_CARDS) : undefined;
-    const marks = marksOf(layout, scene, emphasis.lineage, emphasis.matches);
-    const detail = detailAt(frame.zoom);
-
-    const matters = (link: Link) => isOnPath(link, scene) || isLit(link, emphasis.lineage);
-    const isFresh = (id: string) => Boolean(this.drawn?.boxes.size) && !this.drawn?.boxes.has(id);
     const { x, y } = projection.shift;
-    this.surface.dataset.detail = boxes ? detail : "overview";
     this.drawing.element.setAttribute("transform", `translate(${x} ${y}) scale(${frame.zoom})`);
-    this.drawing.drawCards(boxes ?? [], picture, detail, isFresh);
-    this.drawing.drawLinks(boxes ? linksIn(layout, near, MOST_LINKS, matters) : [], picture);
-    if (boxes) this.overview.clear();
-    else this.overview.draw(marks, projection, viewport, true);
+
+    const isCovered =
+      drawn?.picture === picture && drawn.zoom === frame.zoom && encloses(drawn.area, sight);
+    if (!isCovered) this.drawAround(sight, picture, frame.zoom);
+
+    const marks = marksOf(layout, scene, emphasis.lineage, emphasis.matches);
+    if (this.isOverview) this.overview.draw(marks, projection, viewport, true);
+    else this.overview.clear();
     this.minimap.draw(marks, layout.bounds, sight);
-    this.drawn = layout;
+  }
+
+  private drawAround(sight: Rect, picture: Picture, zoom: number): void {
+    const { scene, layout, emphasis } = picture;
+    const area = widen(sight, MARGIN / zoom);
+    const boxes = zoom >= OVERVIEW_ZOOM ? boxesIn(layout, area, MOST_CARDS) : undefined;
+    const known = this.drawn?.picture.layout.boxes;
+    const isFresh = (id: string) => Boolean(known?.size) && !known?.has(id);
+    const matters = (link: Link) => isOnPath(link, scene) || isLit(link, emphasis.lineage);
+
+    this.surface.dataset.detail = boxes ? detailAt(zoom) : "overview";
+    this.drawing.drawCards(boxes ?? [], picture, detailAt(zoom), isFresh);
+    this.drawing.drawLinks(boxes ? linksIn(layout, area, MOST_LINKS, matters) : [], picture);
+    this.drawn = { picture, zoom, area };
+  }
+
+  private get isOverview(): boolean {
+    return this.surface.dataset.detail === "overview";
   }
 
   private cardAt(event: MouseEvent): Card | undefined {
     const { scene, layout } = this.store;
     const element = event.target instanceof Element && event.target.closest<SVGElement>(".card");
     if (element) return scene.get(element.dataset.id ?? "");
-    if (this.surface.dataset.detail !== "overview") return undefined;
+    if (!this.isOverview) return undefined;
 
     const { projection } = this.director.camera;
     const [x, y] = pointer(event, this.surface);

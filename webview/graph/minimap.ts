@@ -1,6 +1,6 @@
 import { drag, select, type D3DragEvent } from "d3";
 import { s } from "../dom.js";
-import { clamp, contains, sizeOf, type Point, type Rect } from "../layout/geometry.js";
+import { clamp, encloses, sizeOf, type Point, type Rect } from "../layout/geometry.js";
 import { project, unproject, type Projection } from "./framing.js";
 import { Overview, type Marks } from "./overview.js";
 
@@ -32,11 +32,7 @@ export class Minimap {
   }
 
   draw(marks: Marks, bounds: Rect, sight: Rect): void {
-    const corners = (rect: Rect): [Point, Point] => [
-      { x: rect.left, y: rect.top },
-      { x: rect.right, y: rect.bottom },
-    ];
-    const isAllInSight = corners(bounds).every((corner) => contains(sight, corner));
+    const isAllInSight = encloses(sight, bounds);
     this.element.toggleAttribute("hidden", isAllInSight);
     if (isAllInSight) return;
 
@@ -44,8 +40,8 @@ export class Minimap {
       this.drawn = { marks, projection: stretchedOver(bounds) };
       this.overview.draw(marks, this.drawn.projection, SIZE, false);
     }
-    const [from, to] = corners(sight);
-    const [start, end] = [project(this.drawn.projection, from), project(this.drawn.projection, to)];
+    const start = project(this.drawn.projection, { x: sight.left, y: sight.top });
+    const end = project(this.drawn.projection, { x: sight.right, y: sight.bottom });
     const x = clamp(start.x, 1, SIZE.width - 1 - SMALLEST_WINDOW);
     const y = clamp(start.y, 1, SIZE.height - 1 - SMALLEST_WINDOW);
     select(this.window)

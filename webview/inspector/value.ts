@@ -43,8 +43,9 @@ export function valueView(value: Json, earlier?: Json, depth = 0): HTMLElement {
 
 function continuedText(text: string, earlier: Json | undefined): HTMLElement {
   const addition = additionTo(earlier, text);
-  if (typeof addition !== "string" || text.length > MOST_CHARACTERS)
+  if (typeof addition !== "string" || text.length > MOST_CHARACTERS) {
     return textView(text || "(empty)");
+  }
   const inherited = withControlPictures(text.slice(0, -addition.length));
   return h(
     "div",

@@ -47,6 +47,10 @@ export function contains({ left, top, right, bottom }: Rect, { x, y }: Point): b
   return x >= left && x <= right && y >= top && y <= bottom;
 }
 
+export function encloses(outer: Rect, { left, top, right, bottom }: Rect): boolean {
+  return contains(outer, { x: left, y: top }) && contains(outer, { x: right, y: bottom });
+}
+
 export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }

@@ -121,7 +121,13 @@ function comparisonOf(store: Store, changes: Record<string, number>): HTMLElemen
       const { filter } = store.state;
       store.update({ filter: { ...filter, state: filter.state === state ? "" : state } });
     };
-    const attributes = { type: "button", class: "pill", "data-change": state, onclick };
+    const attributes = {
+      type: "button",
+      class: "pill",
+      "data-change": state,
+      disabled: amount === 0,
+      onclick,
+    };
     return h("button", attributes, `${amount.toLocaleString("en-US")} ${state}`);
   });
   const startedAt = new Date(store.earlier?.header?.startedAt ?? NaN);

@@ -115,7 +115,7 @@ function totalsOf({ totals, ended, budget }: Graph, now: number): Child[] {
     ended && figure(ended.stats.volume, "volume", "Thoughts with a path to the answer"),
     figure(shownTokens, "tokens", "Tokens paid for by this run"),
     usd === null
-      ? figure("$?", "", "The model's price is unknown")
+      ? figure("", "price unknown", "No price is known for this model")
       : figure(showDollars(usd), "", "Paid for by this run"),
     figure(showDuration(ended?.stats.ms ?? now), "", "Time taken"),
   ];
