@@ -6,7 +6,7 @@ import type {
   Progress,
   Report,
 } from "../protocol/evaluation.js";
-import { count, excerpt } from "../protocol/text.js";
+import { count, excerpt, withCommas } from "../protocol/text.js";
 import { showValue } from "../protocol/values.js";
 import { labelsOf } from "./configurations.js";
 import { Session, type SessionHooks, type Stop } from "./session.js";
@@ -80,7 +80,7 @@ export class Counter {
 export function notesOf({ stop, isResumed }: Session, { done, total }: Progress): string[] {
   if (!stop) return isResumed ? ["Went on from an earlier attempt that had stopped."] : [];
   return [
-    `Stopped with ${done.toLocaleString("en-US")} of ${count(total, "run")} finished, and only those are counted. ` +
+    `Stopped with ${withCommas(done)} of ${count(total, "run")} finished, and only those are counted. ` +
       `${stop.message} Run it again to go on from here.`,
   ];
 }

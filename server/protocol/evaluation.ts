@@ -1,5 +1,5 @@
 // What an evaluation found, as the terminal, the editor and the exported page all read it.
-import { count, showDollars, showDuration } from "./text.js";
+import { count, showDollars, showDuration, withCommas } from "./text.js";
 import type { JsonRecord } from "./values.js";
 
 export type Interval = [low: number, high: number];
@@ -101,7 +101,7 @@ export function describeProgress(
   ms: number,
 ): string {
   const parts = [
-    `${done.toLocaleString("en-US")} of ${total.toLocaleString("en-US")}`,
+    `${withCommas(done)} of ${withCommas(total)}`,
     done > 0 && done < total && ms > 1000 && `${showDuration((ms / done) * (total - done))} left`,
     failed > 0 && `${failed} failed`,
     count(calls, "new call"),

@@ -1,6 +1,7 @@
 import type * as Event from "./events.js";
 import { emptyGraph, type Graph, type ThoughtNode } from "./graph.js";
 import { addReply } from "./totals.js";
+import { compareTexts } from "./text.js";
 
 export function foldAll(events: Iterable<Event.RunEvent>): Graph {
   const graph = emptyGraph();
@@ -146,12 +147,12 @@ function addScoring(node: ThoughtNode, scoring: Event.ThoughtScored): void {
   node.scorings.push(scoring);
   node.scorings.sort(
     (a, b) =>
-      a.revision - b.revision || a.site.localeCompare(b.site) || (a.score ?? 0) - (b.score ?? 0),
+      a.revision - b.revision || compareTexts(a.site, b.site) || (a.score ?? 0) - (b.score ?? 0),
   );
 }
 
 function addDrop(node: ThoughtNode, drop: Event.ThoughtDropped): void {
   const keyOf = ({ site, reason }: Event.ThoughtDropped) => site + JSON.stringify(reason);
   node.drops.push(drop);
-  node.drops.sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
+  node.drops.sort((a, b) => compareTexts(keyOf(a), keyOf(b)));
 }

@@ -1,8 +1,21 @@
 // Wording that every surface shares, so that a figure reads the same wherever it shows.
 
+// The next two stand in for `Intl`, whose first use adds about 20 ms to a start.
+
+/** `withCommas(12345)` is "12,345". */
+export function withCommas(amount: number): string {
+  if (!Number.isSafeInteger(amount)) return amount.toLocaleString("en-US");
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** An order that is the same in every locale. */
+export function compareTexts(first: string, second: string): number {
+  return Number(first > second) - Number(first < second);
+}
+
 /** `count(2, "call")` is "2 calls". */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
+  return `${withCommas(amount)} ${amount === 1 ? singular : plural}`;
 }
 
 /** `ordinal(7)` is "7th". */

@@ -4,7 +4,7 @@ import { showBytes } from "../../protocol/bytes.js";
 import type { RunEnded } from "../../protocol/events.js";
 import type { Graph } from "../../protocol/graph.js";
 import type { Stats, Status } from "../../protocol/report.js";
-import { count, showDollars, showDuration, showScore } from "../../protocol/text.js";
+import { count, showDollars, showDuration, showScore, withCommas } from "../../protocol/text.js";
 import { isRecord, showValue, type Json } from "../../protocol/values.js";
 import { NO_MODEL } from "../../runner/no-model.js";
 import { shortPath } from "../../runner/report.js";
@@ -74,7 +74,7 @@ function describeScores({ result }: RunEnded): string[] {
 export function describeCost(stats: Stats, { invented, totals }: Graph): string[] {
   const { thoughts, calls, cached, rounds, tokens, usd } = stats;
   if (calls === 0) return [count(thoughts, "thought"), "no calls"];
-  const reused = cached === calls ? "all" : cached.toLocaleString("en-US");
+  const reused = cached === calls ? "all" : withCommas(cached);
   const work = [
     count(thoughts, "thought"),
     `${count(calls, "call")}${cached > 0 ? ` (${reused} reused)` : ""} in ${count(rounds, "round")}`,

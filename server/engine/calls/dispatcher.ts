@@ -3,6 +3,7 @@ import type { ModelRequest, Reply } from "../../protocol/calls.js";
 import type { CallKey } from "../../protocol/events.js";
 import type { Site } from "../../protocol/sites.js";
 import type { JsonRecord } from "../../protocol/values.js";
+import { compareTexts } from "../../protocol/text.js";
 import type { Model } from "../model.js";
 import type { Run } from "../run/run.js";
 import { whenAborted } from "./foreign.js";
@@ -37,7 +38,7 @@ export class Dispatcher {
     const groups = this.gathering;
     this.gathering = new Map();
     for (const { errand, samples } of groups.values()) {
-      samples.sort((a, b) => a.number - b.number || a.key.localeCompare(b.key));
+      samples.sort((a, b) => a.number - b.number || compareTexts(a.key, b.key));
       const controller = this.run.newController();
       const { signal } = controller;
       const aborted = whenAborted(signal);

@@ -1,7 +1,7 @@
 // Signs that a search is not searching, counted for each stage and reported when the run ends.
 import type { RunWarning } from "../../protocol/report.js";
 import type { Place, Site } from "../../protocol/sites.js";
-import { count } from "../../protocol/text.js";
+import { compareTexts, count } from "../../protocol/text.js";
 import type { LocalFailure } from "../errors.js";
 
 interface Tally {
@@ -95,9 +95,9 @@ export class Health {
 
 function inSourceOrder(a: Finding, b: Finding): number {
   return (
-    (a.place?.file ?? "").localeCompare(b.place?.file ?? "") ||
+    compareTexts(a.place?.file ?? "", b.place?.file ?? "") ||
     (a.place?.start.line ?? 0) - (b.place?.start.line ?? 0) ||
     (a.place?.start.column ?? 0) - (b.place?.start.column ?? 0) ||
-    a.message.localeCompare(b.message)
+    compareTexts(a.message, b.message)
   );
 }

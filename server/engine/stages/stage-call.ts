@@ -4,6 +4,7 @@ import type { StageName } from "../../language/stages.js";
 import type { CallKey, DropReason } from "../../protocol/events.js";
 import type { Site } from "../../protocol/sites.js";
 import type { Json, JsonRecord } from "../../protocol/values.js";
+import { withCommas } from "../../protocol/text.js";
 import { fork, Work, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
 import { read } from "../expressions/evaluate.js";
@@ -55,7 +56,7 @@ export class StageCall {
     const value = this.option(name);
     if (typeof value !== "number") return Infinity;
     if (value >= least && value <= MAX_COUNT) return value;
-    const range = `between ${least} and ${MAX_COUNT.toLocaleString("en-US")}`;
+    const range = `between ${least} and ${withCommas(MAX_COUNT)}`;
     throw new LocalFailure(`The "${name}" of ${this.name} must be ${range}, but is ${value}.`);
   }
 

@@ -1,5 +1,5 @@
 // Every diagnostic that the checker can give, under its code. The parser's have their own.
-import { count } from "../../protocol/text.js";
+import { count, withCommas } from "../../protocol/text.js";
 import type { Diagnostic } from "../program.js";
 
 function rule<Details extends unknown[]>(
@@ -149,7 +149,7 @@ export const MESSAGES = {
     (calls: number, budget: number, isDefault: boolean) =>
       `This may make up to ${count(calls, "call")}, but ` +
       `${isDefault ? "the default budget" : "the budget"} stops it at ` +
-      `${budget.toLocaleString("en-US")}.`,
+      `${withCommas(budget)}.`,
   ),
 
   // Types
