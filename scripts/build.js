@@ -1,7 +1,8 @@
 // Bundles the product into dist/.
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildQuickStarting } from "./quick-start.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -15,14 +16,12 @@ const forNode = {
   external: ["vscode", "esbuild", "node-llama-cpp"],
 };
 
-/** Split into chunks, so that a command loads only what it uses. */
+/** Split into chunks, so that each loads only what it uses. */
 const programs = {
   ...forNode,
   entryPoints: {
-    cli: "server/cli/main.ts",
     library: "server/library/index.ts",
     "language-server": "server/lsp/main.ts",
-    "run-process": "server/runner/process/main.ts",
     "evaluation-process": "server/evaluation/process.ts",
     "debug-process": "server/dap/main.ts",
     "sandbox-worker": "server/runner/sandbox/worker.ts",
@@ -53,11 +52,8 @@ const pages = {
 };
 
 rmSync(new URL("../dist", import.meta.url), { recursive: true, force: true });
-await Promise.all(
-  [programs, extension, pages].map((bundle) => {
-    const present = Object.entries(bundle.entryPoints).filter(([, path]) =>
-      existsSync(`${root}/${path}`),
-    );
-    return build({ ...bundle, entryPoints: Object.fromEntries(present) });
-  }),
-);
+await Promise.all([
+  ...[programs, extension, pages].map((bundle) => build(bundle)),
+  buildQuickStarting("cli", "server/cli/main.ts", forNode),
+  buildQuickStarting("run-process", "server/runner/process/main.ts", forNode),
+]);

@@ -16,7 +16,7 @@ const UNUSED = /\.(map|d\.[cm]?ts)$|gitRelease\.bundle$|node-llama-cpp[\\/]templ
 
 function stageOwnFiles(stage) {
   const folders = manifest.files.filter((pattern) => !pattern.startsWith("!"));
-  for (const path of [...folders, "README.md"].filter((path) => fs.existsSync(join(root, path)))) {
+  for (const path of [...folders, "README.md"]) {
     fs.cpSync(join(root, path), join(stage, path), {
       recursive: true,
       filter: (source) => basename(source) !== ".thicket" && !UNUSED.test(source),

@@ -42,7 +42,9 @@ heading("Building");
 script("install");
 script("build");
 
-heading("Running examples/story.tot on the starter model (a download of about 270 MB, the first time)");
+heading(
+  "Running examples/story.tot on the starter model (a download of about 270 MB, the first time)",
+);
 mkdirSync(join(root, "out"), { recursive: true });
 const problem = runStory(STARTER);
 if (problem) {
