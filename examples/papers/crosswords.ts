@@ -16,7 +16,7 @@ interface Guess {
 const LINE = [0, 1, 2, 3, 4];
 
 /** Each slot's cells, as positions in the rows laid end to end. */
-const SLOTS = new Map([
+const SLOTS = new Map<string, number[]>([
   ...LINE.map((row) => [`h${row + 1}`, LINE.map((column) => row * 5 + column)] as const),
   ...LINE.map((column) => [`v${column + 1}`, LINE.map((row) => row * 5 + column)] as const),
 ]);

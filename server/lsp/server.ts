@@ -95,11 +95,13 @@ function followChanges(connection: Lsp.Connection, session: Session): void {
   const { workspace } = session;
   const refreshViews = () => {
     const { codeLens, inlayHint, semanticTokens } = session.client.workspace ?? {};
-    if (codeLens?.refreshSupport)
+    if (codeLens?.refreshSupport) {
       connection.sendRequest(Lsp.CodeLensRefreshRequest.type).catch(ignore);
+    }
     if (inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(ignore);
-    if (semanticTokens?.refreshSupport)
+    if (semanticTokens?.refreshSupport) {
       connection.sendRequest(Lsp.SemanticTokensRefreshRequest.type).catch(ignore);
+    }
   };
   const publisher = new Publisher(
     connection,

@@ -114,8 +114,9 @@ export function headlineOf(binding: Binding, analysis: Analysis, width = Infinit
 
   const type = meaning ? typeOfReading(meaning) : ANY;
   if (kind === "type") return `type ${name} = ${showType(type)}`;
-  if (declaration?.kind === "model")
+  if (declaration?.kind === "model") {
     return `model ${name} ${sourceOf(module?.text, declaration.options)}`;
+  }
   const isTopLevel = kind === "input" || kind === "param" || kind === "const";
   const value = declaration && "value" in declaration ? declaration.value : undefined;
   const fallback = isTopLevel && value ? ` = ${sourceOf(module?.text, value)}` : "";

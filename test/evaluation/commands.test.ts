@@ -113,8 +113,9 @@ test("tune shows its edit, and --write makes it", async () => {
 test("the majority of GSM8K's recorded samples is right on 87 of 200", async (context) => {
   needsData(context);
   const problems = readRecording("traces/gsm8k_samples.json");
+  // One question holds a no-break space, which a data set's reader makes a plain one.
   const samplesOf = new Map(
-    problems.map(({ question, samples }) => [question.normalize(), samples]),
+    problems.map(({ question, samples }) => [question.replaceAll("\u00a0", " "), samples]),
   );
   const server = await modelServer({
     reply: ({ prompt, sample }) => samplesOf.get(prompt)[sample].text,

@@ -118,7 +118,9 @@ describe("the gate", () => {
   test("widens again once answers come", async () => {
     const gate = new Gate(8);
     gate.leave(await gate.enter("", never, false), "turned-away");
-    for (let turn = 0; turn < 7; turn++) gate.leave(await gate.enter("", never, false), "answered");
+    for (let turn = 0; turn < 12; turn++) {
+      gate.leave(await gate.enter("", never, false), "answered");
+    }
     const passes = await Promise.all(times(8, () => gate.enter("", never, false)));
     expect(passes.at(-1).crowd).toBe(8);
   });

@@ -38,8 +38,9 @@ async function semanticTypeAt(marked) {
   for (let at = 0, line = 0, column = 0; at < data.length; at += 5) {
     line += data[at];
     column = data[at] === 0 ? column + data[at + 1] : data[at + 1];
-    if (line === position.line && column === position.character)
+    if (line === position.line && column === position.character) {
       return LEGEND.tokenTypes[data[at + 3]];
+    }
   }
   return undefined;
 }

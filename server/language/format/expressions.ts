@@ -174,7 +174,8 @@ export function printBlock(source: Source, block: Ast.Block, alwaysBreaks = fals
   ];
 
   const inner = rows(source, items, block.end);
-  if (alwaysBreaks || inner.length > 1 || source.breaksAfter(bodyStart))
+  if (alwaysBreaks || inner.length > 1 || source.breaksAfter(bodyStart)) {
     return spread(opener, inner);
+  }
   return group([opener, indent([line, inner]), line, "}"]);
 }

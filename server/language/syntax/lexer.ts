@@ -91,8 +91,9 @@ function addCode(lexed: Lexed, code: string, base: number): void {
       );
     } else {
       const keyword = type === T.Name ? T.KEYWORDS.get(token.image) : undefined;
-      if (keyword && T.startsDeclaration(code, token.startOffset - base))
+      if (keyword && T.startsDeclaration(code, token.startOffset - base)) {
         isStray = strayCloserFinder();
+      }
       lexed.tokens.push(keyword ? retype(token, keyword) : token);
     }
   }

@@ -109,8 +109,9 @@ function letsOf(file: CheckedFile): LetName[] {
 
 function lastSitesOf(file: CheckedFile, node: Ast.Expression): SiteId[] {
   if (node.kind === "parenthesized") return lastSitesOf(file, node.inner);
-  if (node.kind === "if")
+  if (node.kind === "if") {
     return [node.whenTrue, node.whenFalse].flatMap((arm) => lastSitesOf(file, arm));
+  }
   const site = file.analysis.sites.get(node);
   return site ? [site.id] : [];
 }

@@ -32,8 +32,9 @@ export function hover(file: CheckedFile, offset: number): Hover | null {
     const option = Object.entries(optionsOf(grandparent) ?? {}).find(
       ([name]) => name === node.name.text,
     );
-    if (option)
+    if (option) {
       return card(node.name, fromRow({ name: option[0], ...option[1] }).label, option[1].doc);
+    }
   }
 
   if ((node?.kind === "field" || node?.kind === "record-field") && touches(node.name, offset)) {

@@ -25,8 +25,9 @@ function bound(most: number | null, noun: string): string {
 }
 
 function tooltipOf({ thoughts, calls, rounds }: PlanStep): string {
-  if (thoughts === null || calls === null)
+  if (thoughts === null || calls === null) {
     return "An unknown bound before or in this stage leaves this open.";
+  }
   const waits = rounds ? ` in ${count(rounds, "round")}` : "";
   return (
     `Over a whole run, this gives at most ${count(thoughts, "thought")} and makes at most ` +

@@ -40,8 +40,9 @@ export function rename(
   }
 
   const clash = fileWithClash(edits, workspace);
-  if (clash)
+  if (clash) {
     throw refusal(`"${name}" would clash with another name in ${basename(clash.module.path)}.`);
+  }
   const changes = [...edits].map(([other, own]) => [
     other.uri,
     own.map((edit) => other.toTextEdit(edit)),
@@ -53,8 +54,9 @@ function renamable(file: CheckedFile, offset: number): Reference {
   const reference = file.referenceAt(offset);
   if (!reference) throw refusal("There is no name here to rename.");
   const { binding } = reference;
-  if (!binding.at)
+  if (!binding.at) {
     throw refusal(`"${binding.name}" is part of the language, so it can't be renamed.`);
+  }
   if (isBorrowed(binding, file) && aliasEdits(file, binding, "").length === 0) {
     throw refusal(
       `"${binding.name}" belongs to ${basename(binding.at.path)}, so it can't be renamed here.`,

@@ -53,8 +53,9 @@ const BRACKETED = new Set<Ast.Node["kind"]>([
 export function folds(file: CheckedFile): FoldingRange[] {
   const byStart = new Map<number, FoldingRange>();
   const add = (startLine: number, endLine: number, kind?: string) => {
-    if (endLine > startLine && !byStart.has(startLine))
+    if (endLine > startLine && !byStart.has(startLine)) {
       byStart.set(startLine, { startLine, endLine, kind });
+    }
   };
 
   walk(file.module.syntax, (node) => {

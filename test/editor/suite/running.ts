@@ -124,8 +124,9 @@ export const running = {
       assert.equal(server.requests.length, 0);
       await execute("thicket.tryPrompt", uri.toString(), "sum");
       await until("the trial", () => shown().includes("── reply"));
-      for (const { content } of server.requests[0].body.messages)
+      for (const { content } of server.requests[0].body.messages) {
         assert.ok(preview.includes(content));
+      }
     }),
 
   async "a model of another extension serves a run, through vscode.lm"() {
