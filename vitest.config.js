@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     // These need a browser, an editor or a model, and have commands of their own.
     exclude: ["test/**/*.browser.test.ts", "test/**/*.real.test.ts", "**/node_modules/**"],
+    // The default leaves a core idle, which on two cores is half of them.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

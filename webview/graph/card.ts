@@ -126,9 +126,10 @@ function drawIcon(name: IconName, x: number, y: number, size: number): Child {
 
 /** It sits astride the lower edge, where it hides no text. */
 function drawTag(tag: string, { width, height }: Size, detail: Detail): Child {
-  const size = detail === "full" ? 10 : 15;
+  const room = width - 28;
+  const size = detail !== "full" && measurer(15, "bold")(tag) <= room ? 15 : 10;
   const measure = measurer(size, "bold");
-  const text = cut(tag, width - 28, measure);
+  const text = cut(tag, room, measure);
   const tagWidth = measure(text) + 12;
   const transform = `translate(${width - 8 - tagWidth} ${height - 6})`;
   return s(

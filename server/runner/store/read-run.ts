@@ -31,7 +31,7 @@ export function readRun(path: string): SavedRun {
   return parseRun(bytes, path);
 }
 
-export function parseRun(bytes: Buffer, path: string): SavedRun {
+export function parseRun(bytes: Uint8Array, path: string): SavedRun {
   const lines = linesOf(asUtf8(bytes));
   const header = parseHeader(lines.next().value?.text ?? "", path);
   const run: SavedRun = { path, header, events: [header], inherited: [], damagedLines: [] };
@@ -70,9 +70,10 @@ function isFromLaterVersion(value: unknown): boolean {
 }
 
 /** A shell or an editor may have saved it again with a BOM, or as UTF-16. */
-function asUtf8(bytes: Buffer): Buffer {
+function asUtf8(bytes: Uint8Array): Buffer {
   const isPlain = bytes[0] === OPENING_BRACE && bytes[1] !== 0;
-  return isPlain ? bytes : Buffer.from(decodeSource(bytes));
+  if (!isPlain) return Buffer.from(decodeSource(bytes));
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 /** Line by line, since a whole run may be longer than a string can be. */

@@ -1,7 +1,7 @@
 // Drives the installed extension in real VS Code, as a person would: by keys and clicks.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { launchBrowser } from "../../support/browser.js";
 import { startCodeServer, windowUrl } from "./code-server.js";
 import { makeWorkspace } from "./workspace.js";
@@ -46,6 +46,11 @@ export async function editorForTest(options) {
     await editor.close();
   });
   return editor;
+}
+
+/** The editor replaces a line's element whenever its colours or hints change. */
+function boxOf(locator) {
+  return vi.waitUntil(() => locator.boundingBox(), { timeout: 30_000 });
 }
 
 function actionsOn(page) {
@@ -98,10 +103,11 @@ function actionsOn(page) {
     await keyboard.press("Control+f");
     await source.locator(".find-widget textarea").first().fill(text);
     await lineWith(text).waitFor();
-    await keyboard.press("Escape");
+    // Escape would go to a notification first.
+    await source.locator(".find-widget .codicon-widget-close").click();
     await keyboard.press("End");
-    const line = await lineWith(text).boundingBox();
-    const lines = (line.y - (await source.boundingBox()).y) / line.height;
+    const line = await boxOf(lineWith(text));
+    const lines = (line.y - (await boxOf(source)).y) / line.height;
     for (let above = lines; above > linesAbove; above--) await keyboard.press("Control+ArrowDown");
   }
 
@@ -110,7 +116,7 @@ function actionsOn(page) {
     const lenses = source.locator(".codelens-decoration a:visible", { hasText: title });
     await expect
       .poll(async () => {
-        const line = await lineWith(lineText).boundingBox();
+        const line = await boxOf(lineWith(lineText));
         for (const lens of await lenses.all()) {
           const distance = line.y - (await lens.boundingBox())?.y;
           if (distance > 0 && distance < 2 * line.height) return lens.click().then(() => true);
