@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startModelServer } from "../support/model-server.js";
-import { openEditor } from "./support/driver.js";
+import { editorForTest } from "./support/driver.js";
 
 const SOURCE = `prompt extend(word) -> [text] "Add a letter to \${word}."
 
@@ -13,24 +13,19 @@ topology main() {
 }
 `;
 
-let server;
-let editor;
-
-beforeAll(async () => {
-  const words = (word) => ["a", "e", word.endsWith("c") ? "k" : "i"].map((letter) => word + letter);
-  server = await startModelServer({
-    reply: ({ prompt }) => JSON.stringify(words(/letter to (\w+)/.exec(prompt)[1])),
-  });
-  const settings = { "thicket.model": "scripted", "thicket.baseUrl": server.url };
-  editor = await openEditor({ files: { "words.tot": SOURCE }, open: "words.tot", settings });
-});
-
-afterAll(async () => {
-  await editor?.close();
-  await server?.close();
-});
+const longer = (word) => ["a", "e", word.endsWith("c") ? "k" : "i"].map((letter) => word + letter);
 
 test("F5 stops on a breakpoint with no launch.json, and goes on with a changed thought", async () => {
+  const server = await startModelServer({
+    reply: ({ prompt }) => JSON.stringify(longer(/letter to (\w+)/.exec(prompt)[1])),
+  });
+  onTestFinished(() => server.close());
+  const settings = { "thicket.model": "scripted", "thicket.baseUrl": server.url };
+  const editor = await editorForTest({
+    files: { "words.tot": SOURCE },
+    open: "words.tot",
+    settings,
+  });
   const { page, view } = editor;
   const variable = (text) => page.locator(".debug-variables .monaco-list-row", { hasText: text });
   await editor.lens("Debug").waitFor();

@@ -40,6 +40,11 @@ test("each stage shows its most thoughts and calls, and an edit changes them", a
   expect(await hints(editor)).toEqual([]);
 });
 
+test("a prompt that is called outside a stage shows its call alone", async () => {
+  const editor = await edit('prompt joke() "Tell a joke."\ntopology main() { joke() }');
+  expect(await hints(editor)).toEqual(["topology main() { joke() ≤ 1 call"]);
+});
+
 test("the lens gives the class and the totals, in dollars once a model is chosen", async () => {
   const editor = await edit(PROGRAM);
   expect(await totals(editor)).toMatch(/^tree · ≤ 6 calls · ≤ 1 round · up to ~\d+ tokens$/);

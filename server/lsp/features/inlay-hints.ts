@@ -16,8 +16,9 @@ export function inlayHints(plan: Plan, range: Range): InlayHint[] {
 
 function labelOf({ thoughts, calls, missingBound }: PlanStep): string {
   if (missingBound) return `no bound: ${missingBound}`;
-  const figures = [bound(thoughts, "thought"), ...(calls === 0 ? [] : [bound(calls, "call")])];
-  return figures.join(", ");
+  if (calls === 0) return bound(thoughts, "thought");
+  if (thoughts === 0) return bound(calls, "call");
+  return `${bound(thoughts, "thought")}, ${bound(calls, "call")}`;
 }
 
 function bound(most: number | null, noun: string): string {
