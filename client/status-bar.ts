@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Graph } from "../server/protocol/graph.js";
 import { count, excerpt, showDollars } from "../server/protocol/text.js";
+import { isPaused } from "./debug/register.js";
 import { isSource } from "./documents.js";
 import { chosenModel } from "./models/settings.js";
 import { plainLabel } from "./plain-text.js";
@@ -61,8 +62,11 @@ function showModel(item: vscode.StatusBarItem): void {
 
 function showRun(item: vscode.StatusBarItem, { graph }: Run, live: LiveRun | undefined): void {
   const state = graph.ended?.status ?? (live ? "running" : "interrupted");
-  const parts = [(live && holdUp(live)) ?? state, ...spent(graph)];
-  item.text = `$(${STATE_ICONS[state]}) ${parts.join(" · ")}`;
+  const [icon, doing] =
+    live && isPaused()
+      ? ["debug-pause", "paused"]
+      : [STATE_ICONS[state], (live && holdUp(live)) ?? state];
+  item.text = `$(${icon}) ${[doing, ...spent(graph)].join(" · ")}`;
   item.tooltip = "Show the run's graph";
 }
 

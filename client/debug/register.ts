@@ -45,7 +45,20 @@ function resolveDebugConfiguration(
 }
 
 function configurationFor(uri: vscode.Uri): vscode.DebugConfiguration {
-  return { type: TYPE, request: "launch", name: fileName(uri.path), program: sourceOf(uri) };
+  return {
+    type: TYPE,
+    request: "launch",
+    name: fileName(uri.path),
+    program: sourceOf(uri),
+    // The console would take a third of the graph's room.
+    internalConsoleOptions: "neverOpen",
+  };
+}
+
+/** Whether the debugger stands at a stop in a topology. */
+export function isPaused(): boolean {
+  const item = vscode.debug.activeStackItem;
+  return item instanceof vscode.DebugStackFrame && item.session.type === TYPE;
 }
 
 async function adapterFor(

@@ -39,8 +39,9 @@ test("inputs, cost and questions are put to the person, and a model's markup sta
   expect(server.requests).toEqual([]);
 
   await editor.clickLens("topology main", "Run");
-  await expect.poll(() => box.locator("input[type=text]").inputValue()).toBe("20");
-  await page.keyboard.press("Enter");
+  await box.getByText("How many chairs there are").waitFor();
+  expect(await box.locator("input[type=text]").inputValue()).toBe("20");
+  await box.locator("input[type=text]").press("Enter");
   await dialog.getByRole("button", { name: "Run Anyway" }).click();
 
   // A dismissed question leaves the run waiting, and resuming asks it again.

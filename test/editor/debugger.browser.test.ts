@@ -37,6 +37,7 @@ test("F5 stops on a breakpoint with no launch.json, and goes on with a changed t
   await page.locator(".debug-top-stack-frame-line").waitFor();
   await variable('"th"').first().waitFor();
   await view.locator('.status[data-status="paused"]').waitFor();
+  await editor.status("paused").waitFor();
   expect(server.requests).toEqual([]);
 
   await editor.command("Debug: Continue");

@@ -62,7 +62,12 @@ test("merges are drawn, and results stay on their lines as lines move", async ()
 test("the story runs on the real starter model, chosen at the first Run", async () => {
   // The editor has a home of its own, but need not download the model again.
   const env = { XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache") };
-  const editor = await editorForTest({ files: examples("story.tot"), open: "story.tot", env });
+  const editor = await editorForTest({
+    files: examples("story.tot"),
+    open: "story.tot",
+    name: "examples",
+    env,
+  });
   await runMain(editor);
   await editor.page.getByText("Tiny").waitFor();
   await editor.screenshot("first-model");

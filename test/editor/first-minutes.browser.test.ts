@@ -36,7 +36,7 @@ test("from an empty folder to a running topology of one's own", async () => {
   await view.locator(".plan-step", { hasText: "keep" }).waitFor();
   await editor.scrollTo("| keep(1)", 24);
   await keyboard.type("\n| generate(titel(it))");
-  await source.locator(".squiggly-error").waitFor();
+  await source.locator(".squiggly-error").first().waitFor();
   await editor.screenshot("first-3-typo");
   await keyboard.press("Control+End");
   await keyboard.type('\nprompt title(plan) "Give a title to: ${plan}"');
@@ -48,7 +48,7 @@ test("from an empty folder to a running topology of one's own", async () => {
     .first()
     .waitFor();
   await keyboard.press("Enter");
-  await source.locator(".squiggly-error").waitFor({ state: "detached" });
+  await expect.poll(() => source.locator(".squiggly-error").count()).toBe(0);
   await view.locator(".plan-step", { hasText: "title" }).waitFor();
   await editor.screenshot("first-4-plan");
 
@@ -94,6 +94,6 @@ test("in an untrusted workspace editing works, and Run says why it won't", async
   await editor.notification("haven't trusted").waitFor();
   await editor.scrollTo("topology main");
   await editor.page.keyboard.type(" oops");
-  await editor.source.locator(".squiggly-error").waitFor();
+  await editor.source.locator(".squiggly-error").first().waitFor();
   expect(server.requests).toEqual([]);
 });

@@ -126,12 +126,12 @@ function drawIcon(name: IconName, x: number, y: number, size: number): Child {
 
 /** It sits astride the lower edge, where it hides no text. */
 function drawTag(tag: string, { width, height }: Size, detail: Detail): Child {
-  const room = width - 28;
+  const room = width - 12;
   const size = detail !== "full" && measurer(15, "bold")(tag) <= room ? 15 : 10;
   const measure = measurer(size, "bold");
   const text = cut(tag, room, measure);
   const tagWidth = measure(text) + 12;
-  const transform = `translate(${width - 8 - tagWidth} ${height - 6})`;
+  const transform = `translate(${(width - tagWidth) / 2} ${height - 6})`;
   return s(
     "g",
     { class: "card-tag", transform },

@@ -5,6 +5,7 @@ import { isThought } from "../scene/scene.js";
 import type { Store } from "../store.js";
 import { Camera } from "./camera.js";
 import {
+  DETAILED_ZOOM,
   fit,
   following,
   OVERVIEW_ZOOM,
@@ -111,9 +112,14 @@ export class Director {
     return box ? this.camera.placing(box, viewpoint, viewpoint.zoom) : undefined;
   }
 
-  /** Along an axis on which the card is clear of the edges and their controls, nothing moves. */
+  /**
+   * A small graph is shown whole, unless the person has taken the camera. Otherwise nothing moves
+   * along an axis on which the card is clear of the edges and their controls.
+   */
   private showing(box: Point): Frame {
-    const { destination, viewport } = this.camera;
+    const { destination, bounds, viewport } = this.camera;
+    const whole = fit(bounds, viewport);
+    if (!this.store.state.viewpoint && whole.zoom >= DETAILED_ZOOM) return whole;
     const { centre, zoom } = destination;
     if (zoom < OVERVIEW_ZOOM) return { centre: box, zoom: READING_ZOOM };
 

@@ -99,7 +99,12 @@ function actionsOn(page) {
 
   /** Puts the first line that holds this text a few lines below the editor's top. */
   async function scrollTo(text, linesAbove = 10) {
-    await source.click({ position: { x: 100, y: 8 } });
+    // A click in the text might land on a lens.
+    await page
+      .locator(".editor-group-container", { has: page.locator(".view-line") })
+      .first()
+      .locator(".tab.active")
+      .click();
     await keyboard.press("Control+f");
     await source.locator(".find-widget textarea").first().fill(text);
     await lineWith(text).waitFor();
@@ -143,7 +148,7 @@ function actionsOn(page) {
 
   async function screenshot(name) {
     mkdirSync(SCREENSHOTS, { recursive: true });
-    await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+    await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), animations: "disabled" });
   }
 
   return {
