@@ -47,7 +47,8 @@ describe.skipIf(!program)("llama-server", () => {
     const samples = await replies;
     expect(new Set(samples.map(({ text }) => text)).size).toBeGreaterThan(3);
     expect(samples.reduce((sum, { usage }) => sum + usage.output, 0)).toBe(6 * 8);
-    expect(sent.length).toBeLessThanOrEqual(3);
+    // The refused request may be sent twice, as the server drops connections that it kept open.
+    expect(sent.filter((positions) => positions.length < 6).length).toBeLessThanOrEqual(2);
   });
 
   test("is held to a schema", async () => {

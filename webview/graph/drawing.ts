@@ -77,10 +77,15 @@ export class Drawing {
       .enter()
       .append("g")
       .attr("data-fresh", ({ id }) => (isFresh?.(id) ? "" : null));
-    (isSame ? entering : entering.merge(staying)).each((box, index, elements) => {
-      const element = elements[index];
-      if (element) this.drawCard(element, box, picture, detail);
-    });
+    // All are placed before any is filled: measuring text applies styles, and a card with no place
+    // by then would slide in from the corner.
+    const { width } = picture.layout.shape;
+    (isSame ? entering : entering.merge(staying))
+      .attr("transform", ({ x, y, height }) => `translate(${x - width / 2} ${y - height / 2})`)
+      .each((box, index, elements) => {
+        const element = elements[index];
+        if (element) this.drawCard(element, box, picture, detail);
+      });
   }
 
   private drawCard(element: SVGGElement, box: Box, picture: Picture, detail: Detail): void {
@@ -88,9 +93,7 @@ export class Drawing {
     if (!card) return;
     const size = { width: picture.layout.shape.width, height: box.height };
     const face = faceOf(card);
-    select(element)
-      .attr("class", classOf(card, picture.emphasis))
-      .attr("transform", `translate(${box.x - size.width / 2} ${box.y - size.height / 2})`);
+    element.setAttribute("class", classOf(card, picture.emphasis));
 
     const content = JSON.stringify([face, card.state, detail, size]);
     if (this.shown.get(element) === content) return;

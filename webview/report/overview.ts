@@ -59,7 +59,7 @@ function table(report: Report, measures: Measure[], chosen: Measure): HTMLElemen
     const mark = h(
       "span",
       { class: isBest ? "best" : "muted", title: isBest && "Best trade-off" },
-      isBest ? "● " : "○ ",
+      isBest ? "●\u00a0" : "○\u00a0",
     );
     return h(
       "tr",
