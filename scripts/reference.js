@@ -110,6 +110,6 @@ const after = await prettier.format(filled, {
 if (!process.argv.includes("--check")) {
   await writeFile(page, after);
 } else if (after !== before) {
-  console.error("docs/language.md is stale. Run: node scripts/reference.js");
+  console.error("docs/language.md is stale. Run: npm run docs:reference");
   process.exitCode = 1;
 }

@@ -5,7 +5,8 @@ import { REPORT_DATA_ID, type DetailedReport, type PageData } from "../protocol/
 import type { RunEvent } from "../protocol/events.js";
 import { count } from "../protocol/text.js";
 import { EMBEDDED_DATA_ID } from "../protocol/view-messages.js";
-import { bundled, embeddable, graphPage, hashOf } from "../runner/export/page.js";
+import { offlinePage } from "../runner/export/offline-page.js";
+import { graphPage } from "../runner/export/page.js";
 import { readRun } from "../runner/store/read-run.js";
 
 const BATCH_CHARACTERS = 1_000_000;
@@ -32,29 +33,13 @@ export function reportPage(report: DetailedReport): string {
     viewPage: [before + opening, after],
   };
 
-  const [script, style] = [bundled("report.js"), bundled("report.css")];
-  // A graph opens in a frame, which is bound by this page's policy as well as its own.
-  const policy = [
-    "default-src 'none'",
-    `script-src '${hashOf(script)}' '${hashOf(bundled("view.js"))}'`,
-    `style-src '${hashOf(style)}' '${hashOf(bundled("view.css"))}'`,
-    "img-src data:",
-  ];
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${basename(report.data).replace(/[&<]/g, " ")} · Thicket evaluation</title>
-<style>${style}</style>
-</head>
-<body>
-<script type="application/json" id="${REPORT_DATA_ID}">${embeddable(data)}</script>
-<script>${script}</script>
-</body>
-</html>
-`;
+  return offlinePage({
+    title: `${basename(report.data)} · Thicket evaluation`,
+    bundle: "report",
+    dataId: REPORT_DATA_ID,
+    data,
+    framed: ["view"],
+  });
 }
 
 /** The lowest scores go in first: those are the graphs that people open. */

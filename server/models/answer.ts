@@ -39,7 +39,7 @@ export function answerOf(written: Written, request: ModelRequest): Answer {
     const cap = count(request.maxTokens, "token");
     const problem = isBlank
       ? `The model spent all ${cap} on thinking, and gave no answer. Raise max_tokens.`
-      : `The reply was cut off at ${cap}. Raise max_tokens, or ask for less.`;
+      : `It reached the limit of ${cap}. Raise max_tokens, or ask for less.`;
     return { ...kept, finish: "length", problem };
   }
   if (isBlank) return { ...kept, finish: "empty", problem: whyEmpty(thinking, stopAt) };

@@ -85,7 +85,7 @@ describe("a stream", () => {
 
 describe("a reply that can't be used says why", () => {
   test.each([
-    [{ text: "Half a", finish: "length" }, "length", /cut off at 100 tokens. Raise max_tokens/],
+    [{ text: "Half a", finish: "length" }, "length", /limit of 100 tokens. Raise max_tokens/],
     [{ text: "", finish: "length" }, "length", /spent all 100 tokens on thinking/],
     [{ text: "<think>Hm, so", finish: "length" }, "length", /spent all 100 tokens on thinking/],
     [{ text: "<think>Hm, so" }, "empty", /thought, but gave no answer/],

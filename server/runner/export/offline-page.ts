@@ -1,0 +1,58 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { packageRoot } from "../package-root.js";
+
+/** The name of a script and a style sheet in dist/. */
+type Bundle = "view" | "report";
+
+interface Contents {
+  title: string;
+  bundle: Bundle;
+  /** The id of the element from which the script reads `data`. */
+  dataId: string;
+  data: unknown;
+  /** Bundles that open in frames, which are bound by this page's policy as well as their own. */
+  framed?: Bundle[];
+}
+
+/** One page that needs no other file and can reach no network. */
+export function offlinePage({ title, bundle, dataId, data, framed = [] }: Contents): string {
+  const allowed = (kind: string) =>
+    [bundle, ...framed].map((name) => `'${hashOf(bundled(`${name}.${kind}`))}'`).join(" ");
+  const policy = [
+    "default-src 'none'",
+    `script-src ${allowed("js")}`,
+    `style-src ${allowed("css")}`,
+    "img-src data:",
+  ];
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</title>
+<style>${bundled(`${bundle}.css`)}</style>
+</head>
+<body>
+<script type="application/json" id="${dataId}">${embeddable(data)}</script>
+<script>${bundled(`${bundle}.js`)}</script>
+</body>
+</html>
+`;
+}
+
+/** JSON with no "<" in it, so that no reply can close the element that holds it. */
+function embeddable(data: unknown): string {
+  return JSON.stringify(data).replaceAll("<", "\\u003c");
+}
+
+function bundled(name: string): string {
+  return readFileSync(join(packageRoot(), "dist", name), "utf8");
+}
+
+/** As a content security policy names an inline script or style. */
+function hashOf(text: string): string {
+  return `sha256-${createHash("sha256").update(text).digest("base64")}`;
+}
