@@ -63,8 +63,8 @@ async function throughThicket() {
     const hooks = { models: { model: async () => recording } };
     for (const seed of seeds) {
       const spec = { file: "examples/story.tot", inputs, seed, fresh: true, save: false };
-      const { error } = await startRun(spec, hooks);
-      if (error) throw new Error(JSON.stringify(error));
+      const { status, error } = await startRun(spec, hooks);
+      if (status === "failed") throw new Error(error);
     }
   }
 

@@ -78,7 +78,9 @@ function measure(name) {
     process.exit();`,
   );
   try {
-    execFileSync(process.execPath, [script], { stdio: "inherit" });
+    // LangGraph.js warns of its own listeners at every step.
+    const quiet = "--disable-warning=MaxListenersExceededWarning";
+    execFileSync(process.execPath, [quiet, script], { stdio: "inherit" });
   } catch {
     process.exitCode = 1;
   }
