@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { buildQuickStarting } from "./quick-start.js";
+import { buildQuickStarting, requiredFrom } from "./quick-start.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -34,11 +34,39 @@ const require = requireFrom(import.meta.url);`,
   },
 };
 
-const extension = {
+const forEditor = {
   ...forNode,
-  entryPoints: { extension: "client/extension.ts" },
   format: "cjs",
   outExtension: { ".js": ".cjs" },
+  minifyWhitespace: true,
+  lineLimit: 200,
+};
+
+/** It is most of the extension's code, and activation doesn't wait for it. */
+const languageClient = {
+  ...forEditor,
+  entryPoints: { "language-client": "vscode-languageclient/node" },
+};
+
+/** esbuild would otherwise copy the editor's whole API for each file that imports it. */
+const oneEditorApi = {
+  name: "one editor API",
+  setup(build) {
+    build.onResolve({ filter: /^vscode$/, namespace: "file" }, ({ path }) => ({
+      path,
+      namespace: "api",
+    }));
+    build.onLoad({ filter: /./, namespace: "api" }, () => ({
+      contents: 'export * from "vscode";',
+    }));
+  },
+};
+
+const extension = {
+  ...forEditor,
+  entryPoints: { extension: "client/extension.ts" },
+  plugins: [oneEditorApi, requiredFrom({ "vscode-languageclient/node": "./language-client.cjs" })],
+  supported: { "dynamic-import": false },
   define: { "import.meta.url": "moduleUrl" },
   banner: { js: `const moduleUrl = require("node:url").pathToFileURL(__filename).href;` },
 };
@@ -53,7 +81,6 @@ const pages = {
 
 rmSync(new URL("../dist", import.meta.url), { recursive: true, force: true });
 await Promise.all([
-  ...[programs, extension, pages].map((bundle) => build(bundle)),
-  buildQuickStarting("cli", "server/cli/main.ts", forNode),
-  buildQuickStarting("run-process", "server/runner/process/main.ts", forNode),
+  ...[programs, extension, languageClient, pages].map((bundle) => build(bundle)),
+  buildQuickStarting(forNode),
 ]);

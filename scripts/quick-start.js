@@ -1,37 +1,85 @@
 // Builds the programs whose start a person waits for. server/runner/launcher.ts says how they start.
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+
+/** Each of these has a bundle of its own, a third the size of the one with every command. */
+const QUICK_COMMANDS = ["run", "check"];
+
+/** More than half of a run's code, and needed only for hosted models. */
+const PRICES = "@pydantic/genai-prices";
 
 const LAUNCHER_BANNER = `#!/usr/bin/env node
 import { createRequire as requireFrom } from "node:module";
 const moduleUrl = import.meta.url;
 const require = requireFrom(moduleUrl);`;
 
-/** `options` are those of any bundle for Node. Writes dist/NAME.cjs and its launcher, dist/NAME.js. */
-export async function buildQuickStarting(name, entry, options) {
-  const root = options.absWorkingDir;
-  await build({
+/** `options` are those of any bundle for Node. */
+export function buildQuickStarting(options) {
+  const cli = "server/cli/main.ts";
+  const pricesApart = { ...options, plugins: [requiredFrom({ [PRICES]: "./prices.cjs" })] };
+  return Promise.all([
+    buildBundle("prices", PRICES, options),
+    buildBundle("run-process", "server/runner/process/main.ts", pricesApart),
+    buildBundle("cli", cli, pricesApart),
+    ...QUICK_COMMANDS.map((name) =>
+      buildBundle(`cli-${name}`, cli, { ...options, plugins: [withOnlyCommand(name)] }),
+    ),
+    buildLauncher("run-process", '"run-process.cjs"', options),
+    buildLauncher(
+      "cli",
+      `${JSON.stringify(QUICK_COMMANDS)}.includes(process.argv[2])
+        ? "cli-" + process.argv[2] + ".cjs"
+        : "cli.cjs"`,
+      options,
+    ),
+  ]);
+}
+
+/** Leaves some packages out of a bundle, which then requires each from a file beside it. */
+export function requiredFrom(files) {
+  const resolve = ({ path }) =>
+    Object.hasOwn(files, path) ? { path: files[path], external: true } : undefined;
+  return { name: "apart", setup: (build) => build.onResolve({ filter: /^[^.]/ }, resolve) };
+}
+
+function withOnlyCommand(name) {
+  const resolve = ({ path }) => (path.endsWith(`/${name}.js`) ? undefined : { external: true });
+  return {
+    name: "one command",
+    setup: (build) => build.onResolve({ filter: /^\.\/commands\// }, resolve),
+  };
+}
+
+/** Writes dist/NAME.cjs: a comment with its hash, then a function that the launcher calls. */
+async function buildBundle(name, entry, options) {
+  const { outputFiles } = await build({
     ...options,
-    entryPoints: { [name]: entry },
+    entryPoints: [entry],
+    write: false,
     format: "cjs",
-    outExtension: { ".js": ".cjs" },
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "moduleUrl" },
-    banner: { js: '(function (require, moduleUrl) { "use strict";' },
+    banner: { js: '(function (require, moduleUrl, module) { "use strict";' },
     footer: { js: "})" },
     minifyWhitespace: true,
     lineLimit: 200,
   });
+  const [{ text }] = outputFiles;
+  const hash = createHash("sha256").update(text).digest("hex").slice(0, 16);
+  const dist = join(options.absWorkingDir, "dist");
+  mkdirSync(dist, { recursive: true });
+  writeFileSync(join(dist, `${name}.cjs`), `// ${hash}\n${text}`);
+}
 
-  const bundle = readFileSync(join(root, "dist", `${name}.cjs`));
-  const hash = createHash("sha256").update(bundle).digest("hex").slice(0, 16);
+/** Writes dist/NAME.js, which launches the bundle whose file name `choice` evaluates to. */
+function buildLauncher(name, choice, options) {
   const contents = `import { launch } from "./server/runner/launcher.ts";
-    launch(new URL("${name}.cjs", import.meta.url), "${name}-${hash}");`;
-  await build({
+    launch(new URL(${choice}, import.meta.url));`;
+  return build({
     ...options,
-    stdin: { contents, resolveDir: root },
+    stdin: { contents, resolveDir: options.absWorkingDir },
     outdir: undefined,
     outfile: `dist/${name}.js`,
     // Importing a built-in module loads all of its parts; requiring it loads those that are used.

@@ -1,5 +1,5 @@
 // Compiling its own code takes half of a program's start, and Node 20 keeps nothing compiled.
-// So dist/NAME.js is this launcher, which runs dist/NAME.cjs with the bytecode of an earlier start.
+// So dist/NAME.js is this launcher, which runs a bundle with the bytecode of an earlier start.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
@@ -9,14 +9,14 @@ import { cachePath, writeToCache } from "./cache-folder.js";
 /** A start that long has probably compiled more, and won't notice the time that saving takes. */
 const LONG_RUN_SECONDS = 2;
 
-/** `key` must differ wherever the bundle does: V8 itself compares only lengths. */
-export function launch(bundle: URL, key: string): void {
-  const name = `${key}-${process.versions.v8}-${process.arch}.bytecode`;
+/** Runs a bundle, and gives its exports. */
+export function launch(bundle: URL): unknown {
+  const source = readFileSync(bundle, "utf8");
+  // Its first line holds its hash. V8 itself tells sources apart only by their lengths.
+  const hash = source.slice("// ".length, source.indexOf("\n"));
+  const name = `${hash}-${process.versions.v8}-${process.arch}.bytecode`;
   const cachedData = readIfPresent(cachePath(name));
-  const script = new Script(readFileSync(bundle, "utf8"), {
-    filename: fileURLToPath(bundle),
-    cachedData,
-  });
+  const script = new Script(source, { filename: fileURLToPath(bundle), cachedData });
 
   process.on("exit", () => {
     const keptBytes = script.cachedDataRejected ? 0 : (cachedData?.length ?? 0);
@@ -28,7 +28,9 @@ export function launch(bundle: URL, key: string): void {
       // With no cache to write to, every start is a first one.
     }
   });
-  script.runInThisContext()(requireFor(bundle), bundle.href);
+  const module = { exports: {} };
+  script.runInThisContext()(requireFor(bundle), bundle.href, module);
+  return module.exports;
 }
 
 function readIfPresent(path: string): Buffer | undefined {
@@ -42,7 +44,12 @@ function readIfPresent(path: string): Buffer | undefined {
 /** A script can't `import()`, so the bundle awaits `require` instead, which hands ES modules on. */
 function requireFor(bundle: URL): (id: string) => unknown {
   const require = createRequire(bundle);
+  const launched = new Map<string, unknown>();
   return (id) => {
+    if (id.startsWith("./")) {
+      if (!launched.has(id)) launched.set(id, launch(new URL(id, bundle)));
+      return launched.get(id);
+    }
     if (!/^(file:|data:|node-llama-cpp$)/.test(id)) return require(id);
     const loading = import(id);
     return { then: loading.then.bind(loading) };
