@@ -2,7 +2,11 @@ import { fileName } from "../../server/protocol/explain.js";
 import type { RunEvent } from "../../server/protocol/events.js";
 import type { RunReport } from "../../server/protocol/report.js";
 import type { FromRunProcess, RunSpec } from "../../server/protocol/run-messages.js";
-import { forkRun, type RunProcess } from "../../server/runner/process/fork-run.js";
+import {
+  forkRun,
+  type ForkOptions,
+  type RunProcess,
+} from "../../server/runner/process/fork-run.js";
 import { goTo, notify } from "../dialogs.js";
 import { EditorModelRelay } from "../models/editor-models.js";
 import { askPerson } from "./questions.js";
@@ -18,6 +22,10 @@ export interface ProcessOptions {
   /** Hears every message from the process, after the run has taken it in. */
   onMessage?(message: Message): void;
   onOutput?(text: string): void;
+}
+
+interface LiveOptions extends ProcessOptions, Pick<ForkOptions<Message>, "cwd" | "started"> {
+  onEvents(events: RunEvent[]): void;
 }
 
 /** A run in its own process, and the editor's answers to what that process asks of it. */
@@ -36,7 +44,7 @@ export class LiveRun {
 
   constructor(
     spec: RunSpec,
-    private readonly options: ProcessOptions & { cwd?: string; onEvents(events: RunEvent[]): void },
+    private readonly options: LiveOptions,
   ) {
     this.process = forkRun<Message, Message>({
       ...options,

@@ -6,11 +6,13 @@ import type { LatestRuns } from "./latest.js";
 import { LiveRun, type ProcessOptions } from "./live-run.js";
 import { reportOutcome } from "./outcome.js";
 import type { Run } from "./run.js";
+import { Spare } from "./spare.js";
 
 /** The runs that are going on now. */
 export class LiveRuns {
   private readonly runs = new Set<LiveRun>();
   private readonly usedAddresses = new Set<string | undefined>();
+  private readonly spare = new Spare();
   private readonly changed = new vscode.EventEmitter<void>();
   /** A run began or ended. */
   readonly onDidChange = this.changed.event;
@@ -39,6 +41,7 @@ export class LiveRuns {
       new LiveRun(spec, {
         ...this.processOptions(spec),
         ...options,
+        started: options.entry ? undefined : this.spare.take(workingFolder(spec.file)),
         onEvents: (events) => {
           // Until it has begun, it may yet be refused, and then the earlier run should stay.
           if (events[0]?.type !== "run") return this.latest.announce(live.run, events);
@@ -48,7 +51,13 @@ export class LiveRuns {
       }),
     );
     this.usedAddresses.add(spec.baseUrl);
-    void live.ended.then(() => reportOutcome(live.run));
+    void live.ended.then((report) => {
+      reportOutcome(live.run);
+      // The file will probably be edited and run again. But Stop leaves nothing behind.
+      if (report && report.status !== "cancelled") {
+        this.spare.prepare(spec.file, workingFolder(spec.file));
+      }
+    });
     return live;
   }
 
@@ -63,6 +72,7 @@ export class LiveRuns {
   async stop(file?: string): Promise<void> {
     const meant = this.all().filter(({ run }) => file === undefined || run.file === file);
     await Promise.all(meant.map((live) => live.stop()));
+    if (file === undefined) this.spare.discard();
   }
 
   private processOptions({ file }: RunSpec) {

@@ -43,10 +43,7 @@ export function createModels(settings: ModelSettings, editorModels?: EditorModel
   }
 
   async function openOnServer(route: ServerRoute): Promise<Model> {
-    const [{ Endpoint }, { ServerModel }] = await Promise.all([
-      import("./server/endpoint.js"),
-      import("./server/server-model.js"),
-    ]);
+    const [{ Endpoint }, { ServerModel }] = await loadServerCode();
     const { provider } = route;
     const endpoint = endpoints.get(provider.name) ?? new Endpoint(provider, settings);
     endpoints.set(provider.name, endpoint);
@@ -70,6 +67,13 @@ export function createModels(settings: ModelSettings, editorModels?: EditorModel
       await Promise.all(embedded.splice(0).map((model) => model.dispose()));
     },
   };
+}
+
+/** A process with time to spare may call this ahead of need. */
+export function loadServerCode() {
+  // Node loads its own HTTP classes on first use, which takes as long again.
+  void Response;
+  return Promise.all([import("./server/endpoint.js"), import("./server/server-model.js")]);
 }
 
 async function onlyModelOf(endpoint: Endpoint): Promise<string> {

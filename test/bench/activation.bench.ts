@@ -23,5 +23,10 @@ export async function measure() {
       "Run to first request in VS Code, on Game of 24",
       windows.flatMap(({ toFirstRequest }) => toFirstRequest),
     ),
+    under(
+      300,
+      "The same for a window's first run, with nothing cached",
+      windows.map(({ first }) => first),
+    ),
   ];
 }

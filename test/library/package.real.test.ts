@@ -8,7 +8,6 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { packageRoot } from "../../server/runner/package-root.js";
 import { project } from "../runner/project.js";
 
-const MINUTES = 60_000;
 const scratch = mkdtempSync(join(tmpdir(), "thicket-package-"));
 /** Packing builds, which must not empty the dist/ that other tests are using. */
 const copy = join(scratch, "thicket");
@@ -77,12 +76,16 @@ const APP = {
     topology.run({ seed: "one" });`,
 };
 
-test.each([
-  ["npm pack", packed],
-  ["a git URL", () => `git+${pathToFileURL(copy)}`],
-])("installed from %s, it runs by command and by import", { timeout: 5 * MINUTES }, (_, source) => {
+test("installed from npm pack, it runs by command and by import", () => installAndUse(packed()));
+
+// It installs every development package again, for which CI has no time.
+test.skipIf(process.env.CI)("installed from a git URL, it does the same", () =>
+  installAndUse(`git+${pathToFileURL(copy)}`),
+);
+
+function installAndUse(source) {
   const { folder, read } = project(APP);
-  sh(folder, "npm", "install", source());
+  sh(folder, "npm", "install", source);
 
   const thicket = (...args) => sh(folder, "npx", "--no", "--", "thicket", ...args);
   const examples = "node_modules/thicket/examples";
@@ -96,4 +99,4 @@ test.each([
   const tsc = join(packageRoot(), "node_modules", "typescript", "bin", "tsc");
   const strictly = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"];
   expect(sh(folder, process.execPath, tsc, ...strictly, "typed.ts")).toBe("");
-});
+}

@@ -15,14 +15,28 @@ const GRACE_MS = 2000;
 const STUCK_AFTER_MS = 5000;
 const STUCK = "The run is not responding: a function of yours may be in an endless loop.";
 
-export interface ForkOptions<Extra> {
+interface StartOptions {
   /** A file in dist/ that calls `serveRuns`. */
   entry?: string;
   cwd?: string;
+}
+
+export interface ForkOptions<Extra> extends StartOptions {
+  /** An idle process from `startRunProcess`, to use in place of a new one. */
+  started?: ChildProcess;
   /** The last message is always one `finished` or `refused`. */
   onMessage(message: FromRunProcess | Extra): void;
   /** All that the process prints. It goes to standard error by default. */
   onOutput?(text: string): void;
+}
+
+export function startRunProcess({ entry = "run-process.js", cwd }: StartOptions): ChildProcess {
+  return fork(join(packageRoot(), "dist", entry), [], {
+    cwd,
+    env: { ...process.env, ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: "1" }) },
+    execArgv: [],
+    stdio: ["ignore", "pipe", "pipe", "ipc"],
+  });
 }
 
 /** Starts a process that serves one `run` or `test` message. `In` and `Out` add to the protocol. */
@@ -49,13 +63,7 @@ export class RunProcess<In extends { type: string } = never, Out extends { type:
   private isOver = false;
 
   constructor(private readonly options: ForkOptions<In>) {
-    const { entry = "run-process.js", cwd } = options;
-    this.child = fork(join(packageRoot(), "dist", entry), [], {
-      cwd,
-      env: { ...process.env, ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: "1" }) },
-      execArgv: [],
-      stdio: ["ignore", "pipe", "pipe", "ipc"],
-    });
+    this.child = options.started ?? startRunProcess(options);
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream?.setEncoding("utf8").on("data", (text: string) => this.print(text));
     }

@@ -1,6 +1,7 @@
 // The child's side of a run's process: it serves one run, or one file's tests, and exits.
 import type { Debugger } from "../../engine/debugger.js";
 import { UsageError } from "../../engine/errors.js";
+import { loadServerCode } from "../../models/models.js";
 import type { CallKey } from "../../protocol/events.js";
 import type { FromRunProcess, RunSpec, ToRunProcess } from "../../protocol/run-messages.js";
 import { loadProgram } from "../load.js";
@@ -72,7 +73,7 @@ export function serveRuns<
   process.on("message", (message: ToRunProcess) => {
     switch (message.type) {
       case "prepare":
-        return prepare(message.file);
+        return prepare(message.file, message.isSpare);
       case "run":
         return void serve(run(message.spec));
       case "test":
@@ -98,7 +99,8 @@ export function serveRuns<
 }
 
 /** The checker remembers what it has parsed. */
-function prepare(file: string): void {
+function prepare(file: string, isSpare = false): void {
+  if (isSpare) void loadServerCode();
   try {
     checkFile(file);
   } catch {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { execute, isAlive, open, until, useModel, write } from "./editor.js";
 import { soak } from "./soak.js";
 
@@ -14,6 +15,15 @@ export const userCode = {
   async "a function that prints changes nothing"() {
     const noise = `console.log('{"type":"finished"}'); process.stdout.write("Content-Length: 9\\r\\n"); return 5;`;
     assert.equal((await runWith("prints", noise)).result[0].value, 5);
+  },
+
+  async "the process that waits for the next run runs the code as it is by then"() {
+    await runWith("edited", "return 1;");
+    await sleep(1000);
+    const { result } = await runWith("edited", "return [2, process.uptime()];");
+    const [value, uptime] = result[0].value;
+    assert.equal(value, 2);
+    assert.ok(uptime > 0.9, "It was started before it was needed.");
   },
 
   async "a function that exits fails its run, and says so"() {
