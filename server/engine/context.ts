@@ -78,9 +78,24 @@ export class Work {
   }
 }
 
+/** `{ ...from, ...changes }`, spelt out: the spread took a fifth of a deep run's time. */
+export function derive(from: Context, changes: Partial<Omit<Context, "run">>): Context {
+  return {
+    run: from.run,
+    scope: changes.scope ?? from.scope,
+    trail: changes.trail ?? from.trail,
+    turn: changes.turn ?? from.turn,
+    iteration: changes.iteration ?? from.iteration,
+    work: changes.work ?? from.work,
+    isInArgument: changes.isInArgument ?? from.isInArgument,
+    activation: changes.activation ?? from.activation,
+    isInspecting: changes.isInspecting ?? from.isInspecting,
+  };
+}
+
 /** A line of evaluation that goes on beside this one. */
 export function fork(context: Context, clock: Clock = context.trail.clock): Context {
-  return { ...context, trail: new Trail(clock) };
+  return derive(context, { trail: new Trail(clock) });
 }
 
 export function nextTurn(turn: string, step: string | number): string {
@@ -97,5 +112,5 @@ export function ownTurn({ turn, iteration, work, isInArgument }: Context): strin
 
 /** The context of a pipeline or body that starts here. */
 export function enter(context: Context, turn = ownTurn(context)): Context {
-  return { ...context, turn, iteration: "", isInArgument: false };
+  return derive(context, { turn, iteration: "", isInArgument: false });
 }

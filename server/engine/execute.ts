@@ -11,7 +11,7 @@ import { checkArguments, entryOf } from "./arguments.js";
 import { callPrompt } from "./calls/prompts.js";
 import { bindParameters } from "./calls/parameters.js";
 import type { Stubs } from "./calls/stubs.js";
-import type { Context } from "./context.js";
+import { derive, type Context } from "./context.js";
 import { FatalError, LocalFailure, UsageError } from "./errors.js";
 import { evaluateBody } from "./expressions/blocks.js";
 import { evaluate, read } from "./expressions/evaluate.js";
@@ -82,15 +82,16 @@ function entryBody({ program, options }: Run): Compute {
       return callPrompt({ kind: "prompt", declaration, module }, args, site, context);
     }
     const given = args.map((value) => (value === undefined ? undefined : Binding.of(value)));
-    const scope = bindParameters(declaration, given, { ...context, scope: Scope.of(module) });
-    return evaluateBody(declaration.body, { ...context, scope });
+    const scope = bindParameters(declaration, given, derive(context, { scope: Scope.of(module) }));
+    return evaluateBody(declaration.body, derive(context, { scope }));
   };
 }
 
 function expressionOf({ text, names }: { text: string; names: JsonRecord }): Compute {
   const { expression, problems } = parseExpression(text);
   if (problems[0]) throw new UsageError(`In "${text}": ${problems[0].message}`);
-  return (context) => evaluate(expression, { ...context, scope: context.scope.withValues(names) });
+  return (context) =>
+    evaluate(expression, derive(context, { scope: context.scope.withValues(names) }));
 }
 
 async function budgetOf(context: Context): Promise<Budget> {

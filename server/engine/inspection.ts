@@ -3,7 +3,7 @@ import { parseExpression } from "../language/syntax/parse.js";
 import type { Site } from "../protocol/sites.js";
 import { messageOf } from "../protocol/text.js";
 import type { Json } from "../protocol/values.js";
-import { fork, type Context } from "./context.js";
+import { derive, fork, type Context } from "./context.js";
 import type { Frame, Variable } from "./debugger.js";
 import { read } from "./expressions/evaluate.js";
 import { INPUT, type Scope } from "./expressions/scope.js";
@@ -21,7 +21,7 @@ export function frameOf({ place }: Site, context: Context): Frame {
 async function inspect(text: string, context: Context): Promise<Json> {
   const { expression, problems } = parseExpression(text);
   if (problems[0]) throw new Error(problems[0].message);
-  const value = read(expression, { ...fork(context), isInspecting: true });
+  const value = read(expression, derive(fork(context), { isInspecting: true }));
   // All that needs no reply is known before the next tick.
   const unfinished = nextTick().then(() => Promise.reject(new Error("still running")));
   return Promise.race([value, unfinished]);

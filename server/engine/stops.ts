@@ -1,7 +1,7 @@
 // Builds the points at which a debugger may stop. None of this runs without one.
 import type { DropReason } from "../protocol/events.js";
 import type { Site } from "../protocol/sites.js";
-import type { Context } from "./context.js";
+import { derive, type Context } from "./context.js";
 import type { PendingRequest, StopPoint } from "./debugger.js";
 import { LocalFailure } from "./errors.js";
 import type { Subject } from "./expressions/scope.js";
@@ -25,7 +25,7 @@ export function stopBeforeStage(
   context: Context,
 ): Promise<void> {
   const scope = context.scope.withSubject(subject);
-  return stop({ kind: "stage", site, set }, thought, { ...context, scope });
+  return stop({ kind: "stage", site, set }, thought, derive(context, { scope }));
 }
 
 export function stopBeforePrompt(
@@ -44,7 +44,7 @@ export function stopAfterDrop(
   peers: Peers,
 ): Promise<void> {
   const scope = context.scope.withSubject(peers.subject(entry));
-  return stop({ kind: "dropped", site, drop }, entry.thought, { ...context, scope });
+  return stop({ kind: "dropped", site, drop }, entry.thought, derive(context, { scope }));
 }
 
 export function stopAfterFailure(

@@ -7,7 +7,7 @@ import { messageOf } from "../protocol/text.js";
 import type { Json, JsonRecord } from "../protocol/values.js";
 import { paramsOf } from "./arguments.js";
 import { Stubs } from "./calls/stubs.js";
-import type { Context } from "./context.js";
+import { derive, type Context } from "./context.js";
 import { UsageError } from "./errors.js";
 import { execute } from "./execute.js";
 import { holds, read } from "./expressions/evaluate.js";
@@ -46,7 +46,7 @@ async function failuresOf(
   if (expectations.length === 0 && ended.error) throw new UsageError(ended.error, ended.errorPlace);
 
   return aside(program, host, given, async (outer) => {
-    const context = { ...outer, scope: outer.scope.withValues(namesAfter(ended)) };
+    const context = derive(outer, { scope: outer.scope.withValues(namesAfter(ended)) });
     const failures = await Promise.all(expectations.map((one) => check(one, ended, context)));
     return failures.filter((failure) => failure !== undefined);
   });

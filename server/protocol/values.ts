@@ -27,7 +27,10 @@ export function showValue(value: Json): string {
 /** JSON with sorted keys: two values are equal exactly when this is. */
 export function canonical(value: Json): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (Array.isArray(value)) {
+    const isFlat = value.every((item) => typeof item !== "object");
+    return isFlat ? JSON.stringify(value) : `[${value.map(canonical).join(",")}]`;
+  }
   const fields = Object.keys(value)
     .sort()
     .map((key) => `${JSON.stringify(key)}:${canonical(value[key] ?? null)}`);
@@ -37,5 +40,8 @@ export function canonical(value: Json): string {
 export function equal(left: Json, right: Json): boolean {
   if (left === right) return true;
   if (typeof left !== "object" || typeof right !== "object") return false;
+  if (Array.isArray(left) && Array.isArray(right)) {
+    return left.length === right.length && left.every((item, at) => equal(item, right[at] ?? null));
+  }
   return canonical(left) === canonical(right);
 }

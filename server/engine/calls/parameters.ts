@@ -1,6 +1,6 @@
 import type * as Ast from "../../language/ast.js";
 import { fits, mismatch, type Type } from "../../language/types.js";
-import type { Context } from "../context.js";
+import { derive, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
 import { evaluate } from "../expressions/evaluate.js";
 import { Binding, Callable, INPUT, type Scope, type Value } from "../expressions/scope.js";
@@ -33,7 +33,7 @@ export function bindParameters(
   context: Context,
 ): Scope {
   const bound = new Map<string, Binding>();
-  const inner = { ...context, scope: context.scope.withNames(bound) };
+  const inner = derive(context, { scope: context.scope.withNames(bound) });
   parameters.forEach((parameter, at) => {
     const binding = bindParameter(name.text, parameter, given[at], inner);
     bound.set(parameter.name.text, binding);

@@ -5,7 +5,7 @@ import type { Message, Reply } from "../../protocol/calls.js";
 import type { Site } from "../../protocol/sites.js";
 import { messageOf } from "../../protocol/text.js";
 import { showValue, type Json } from "../../protocol/values.js";
-import { enter, nextTurn, ownTurn, type Context } from "../context.js";
+import { derive, enter, nextTurn, ownTurn, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
 import { holds } from "../expressions/evaluate.js";
 import { Binding, Scope, subjectOf, type Target, type Value } from "../expressions/scope.js";
@@ -31,10 +31,11 @@ export async function callPrompt(
   const rendered = await render(declaration, context);
   const stub = stubFor(declaration, caller);
 
+  const { modelId, type } = rendered;
   let { request } = rendered;
   for (let attempt = 0; ; attempt++) {
-    const stubbed = stub && (async () => stubReply(await stub(args, attempt), rendered.type));
-    const question = { ...rendered, request, attempt, prompt, site, stubbed };
+    const stubbed = stub && (async () => stubReply(await stub(args, attempt), type));
+    const question = { modelId, type, request, attempt, prompt, site, stubbed };
     const { key, reply } = await run.sampler.draw(question, caller, context);
     if (reply.finish !== "stop") throw unusable(name, reply, request.maxTokens);
 
@@ -59,9 +60,9 @@ function promptContext(
   const from = { site, context: caller };
   const depth = caller.activation.depth + 1;
   const activation = { name: prompt.name, declaration: prompt, from, position: [], depth };
-  const context = { ...enter(caller, nextTurn(ownTurn(caller), site.id)), scope, activation };
+  const context = derive(enter(caller, nextTurn(ownTurn(caller), site.id)), { scope, activation });
   const given = args.map((value) => (value === undefined ? undefined : Binding.of(value)));
-  return { ...context, scope: bindParameters(declaration, given, context) };
+  return derive(context, { scope: bindParameters(declaration, given, context) });
 }
 
 async function interpret(
@@ -75,7 +76,7 @@ async function interpret(
   const scope = context.scope.withSubject(subjectOf({ it: reading.value }));
   const complaint = `The answer, called "it", must meet this condition: ${scope.textOf(check)}`;
   try {
-    return (await holds(check, { ...context, scope })) ? reading : { complaint };
+    return (await holds(check, derive(context, { scope }))) ? reading : { complaint };
   } catch (error) {
     if (error instanceof LocalFailure && error.kind === "budget") throw error;
     return { complaint: `${complaint} (${messageOf(error)})` };

@@ -1,7 +1,7 @@
 import type * as Ast from "../../language/ast.js";
 import type { ForeignFunction, Module } from "../../language/program.js";
 import type { Json } from "../../protocol/values.js";
-import { fork, type Context } from "../context.js";
+import { derive, fork, type Context } from "../context.js";
 import { read } from "../expressions/evaluate.js";
 import { Binding, Scope, type Value } from "../expressions/scope.js";
 import { bindParameters } from "./parameters.js";
@@ -47,8 +47,8 @@ export function stubFor(stubbed: Stubbed, context: Context): Stub | undefined {
       sample: context.work?.number ?? 0,
       attempt,
     });
-    const own = { ...fork(context), scope: counts };
+    const own = derive(fork(context), { scope: counts });
     const given = args.map((value) => (value === undefined ? undefined : Binding.of(value)));
-    return read(clause.value, { ...own, scope: bindParameters(clause, given, own) });
+    return read(clause.value, derive(own, { scope: bindParameters(clause, given, own) }));
   };
 }

@@ -1,5 +1,5 @@
 import type * as Ast from "../../language/ast.js";
-import type { Context } from "../context.js";
+import { derive, type Context } from "../context.js";
 import { evaluate } from "./evaluate.js";
 import { Binding, INPUT, type Scope, type Value } from "./scope.js";
 
@@ -21,7 +21,7 @@ export function evaluateBody({ lets, result }: Ast.Block, outer: Context): Promi
       if (!binding.failure) return;
       outer.run.failedLets.push({ binding, name: name.text, place: module.placeOf(name) });
     });
-    context = { ...context, scope: context.scope.withName(name.text, binding) };
+    context = derive(context, { scope: context.scope.withName(name.text, binding) });
   }
   return evaluate(result, context);
 }

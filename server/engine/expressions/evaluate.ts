@@ -4,7 +4,7 @@ import { limitText } from "../../language/limits.js";
 import { applyBinary, describe, negate, readField, readIndex } from "../../language/operators.js";
 import { showValue, type Json } from "../../protocol/values.js";
 import { evaluateCall } from "../calls/call.js";
-import type { Context } from "../context.js";
+import { derive, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
 import { evaluatePipe } from "../stages/pipe.js";
 import { readThoughts } from "../thoughts/reading.js";
@@ -122,7 +122,7 @@ async function evaluateComprehension(node: Ast.Comprehension, context: Context):
   const items = await together(source, isConcurrent, context, async (item, outer, at) => {
     if (!context.isInspecting) await context.run.activity.breathe();
     const scope = outer.scope.withName(variable.text, Binding.of(item));
-    const inner = { ...outer, scope, iteration: `${outer.iteration}#${at}` };
+    const inner = derive(outer, { scope, iteration: `${outer.iteration}#${at}` });
     return !condition || (await holds(condition, inner)) ? read(value, inner) : undefined;
   });
   return items.filter((item) => item !== undefined);

@@ -2,7 +2,7 @@
 import { describe } from "../../language/operators.js";
 import type { CallKey } from "../../protocol/events.js";
 import type { Json } from "../../protocol/values.js";
-import { nextTurn, Work, type Context } from "../context.js";
+import { derive, nextTurn, Work, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
 import { read } from "../expressions/evaluate.js";
 import { subjectOf } from "../expressions/scope.js";
@@ -70,7 +70,7 @@ async function parentsUsed(stage: StageCall, value: Json, context: Context): Pro
   const offered = context.work?.thoughts ?? [];
   const subject = subjectOf({ it: value, them: offered.map((thought) => thought.value) });
   const scope = context.scope.withSubject(subject);
-  const positions = await read(stage.argument("parents"), { ...context, scope });
+  const positions = await read(stage.argument("parents"), derive(context, { scope }));
   if (!Array.isArray(positions)) {
     throw new LocalFailure(`"parents" needs a list, but found ${describe(positions)}.`);
   }

@@ -1,7 +1,7 @@
 import type * as Ast from "../../language/ast.js";
 import type { Type } from "../../language/types.js";
 import { isRecord, type Json } from "../../protocol/values.js";
-import { fork, type Context } from "../context.js";
+import { derive, fork, type Context } from "../context.js";
 import { evaluate } from "../expressions/evaluate.js";
 import { Callable } from "../expressions/scope.js";
 
@@ -13,7 +13,7 @@ export async function rangeOf(
   judge: Ast.Expression,
   context: Context,
 ): Promise<number[] | undefined> {
-  const values = await possibleValues(judge, { ...fork(context), isInspecting: true }).catch(
+  const values = await possibleValues(judge, derive(fork(context), { isInspecting: true })).catch(
     (): Json[] => [],
   );
   const numbers = values.filter((value) => typeof value === "number");
@@ -51,7 +51,7 @@ async function possibleValues(node: Ast.Expression, context: Context): Promise<J
 
 /** The context has no thought in it, so whatever depends on one fails. */
 function constant(node: Ast.Expression, context: Context) {
-  return evaluate(node, { ...context, scope: context.scope.withSubject(undefined) });
+  return evaluate(node, derive(context, { scope: context.scope.withSubject(undefined) }));
 }
 
 function isPlainRecord(value: unknown): value is Record<string, Json> {

@@ -5,7 +5,7 @@ import type { CallKey, DropReason } from "../../protocol/events.js";
 import type { Site } from "../../protocol/sites.js";
 import type { Json, JsonRecord } from "../../protocol/values.js";
 import { withCommas } from "../../protocol/text.js";
-import { fork, Work, type Context } from "../context.js";
+import { derive, fork, Work, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
 import { read } from "../expressions/evaluate.js";
 import type { Subject } from "../expressions/scope.js";
@@ -78,14 +78,13 @@ export class StageCall {
   /** The context for one evaluation. End its work when what it gave has been announced. */
   begin(occasion: Occasion, work: Work, turn = this.context.turn): Context {
     const { scope, trail } = this.context;
-    return {
-      ...this.context,
+    return derive(this.context, {
       scope: scope.withSubject(occasion.subject),
       trail: new Trail(later(trail.clock, occasion.clock)),
       turn,
       work,
       isInArgument: true,
-    };
+    });
   }
 
   /** Evaluates an argument that makes no thought. `accept` throws on a value of the wrong kind. */

@@ -1,4 +1,4 @@
-import { nextTurn, type Context } from "../context.js";
+import { derive, nextTurn, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
 import { blockScope, evaluateBody } from "../expressions/blocks.js";
 import { Binding } from "../expressions/scope.js";
@@ -32,12 +32,11 @@ export function takeTurn(stage: StageCall, turn: Turn): Thoughts {
   const args = [new Thoughts(input, Array.isArray(input) ? SOME : ONE), earlier];
   const bindings = args.flatMap((thoughts) => (thoughts ? [Binding.of(thoughts)] : []));
 
-  const context: Context = {
-    ...outer,
+  const context = derive(outer, {
     scope: blockScope(outer.scope, block?.names ?? [], bindings),
     turn: nextTurn(outer.turn, turn.step),
     activation: { name, declaration, from: { site, context: outer }, position, depth },
-  };
+  });
   const compute = async (own: Context) => {
     if (!block) throw new LocalFailure(`${stage.name} needs a block.`);
     return evaluateBody(block, own);
