@@ -24,6 +24,14 @@ function withCode(body) {
   });
 }
 
+test("a hosted model's run is priced from the table that ships beside the command", async () => {
+  const server = await modelServer({ usage: { prompt_tokens: 1000, completion_tokens: 100 } });
+  const env = { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: "key-for-tests" };
+  const run = ["run", "main.tot", "--model", "openai/gpt-4o", "--json"];
+  const { stdout } = await project({ "main.tot": ONE_CALL }).start(run, env).ended;
+  expect(JSON.parse(stdout).stats.usd).toBeCloseTo(0.0035, 6);
+});
+
 test("the result goes to standard output, and the summary says what was reused", async () => {
   const { flags } = await modelServer({ reply: "Fine." });
   const { thicket, read } = project({ "main.tot": ONE_CALL });
