@@ -44,8 +44,9 @@ function typeScriptFor(path: string): string {
   return source !== path && !existsSync(path) && existsSync(source) ? source : path;
 }
 
+/** False also for what can't be a path at all: one that is too long, or holds a NUL. */
 function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  return existsSync(path) && statSync(path).isFile();
 }
 
 function readFromDisk(path: string): string | undefined {

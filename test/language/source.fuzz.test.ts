@@ -44,6 +44,11 @@ test.each([
   ["random bytes", fc.uint8Array({ maxLength: 200 }).map(decodeSource)],
 ])("%s", { timeout: 0 }, (_, texts) => fc.assert(fc.property(texts, survives), rounds(150)));
 
+test.each(["type T = | 1", 'use { a } from "std/\0"', `use { a } from "std/${"a".repeat(300)}"`])(
+  "a case that a longer run found: %j",
+  survives,
+);
+
 test("parsing only what an edit touched gives the same as parsing it all", { timeout: 0 }, () => {
   const agrees = (versions) => {
     let earlier;

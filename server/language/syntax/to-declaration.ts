@@ -93,7 +93,10 @@ function optionalType(parent: CstNode, label = "type"): Ast.TypeNode | undefined
   const cst = node(parent, label);
   if (!cst) return undefined;
   const members = nodes(cst, "typeMember").map(toTypeMember);
-  return members.length === 1 ? members[0] : { kind: "union-type", members, ...spanOf(cst) };
+  const [first] = members;
+  if (!first || members.length === 1) return first;
+  // A missing first member sits before the `|`, right after the token before it.
+  return { kind: "union-type", members, start: first.start, end: endOf(cst) };
 }
 
 function toTypeMember(cst: CstNode): Ast.TypeNode {
