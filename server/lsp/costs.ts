@@ -14,13 +14,28 @@ const MILLION = 1_000_000;
 
 export class Costs {
   private readonly plans = new WeakMap<CheckedFile, Plan | null>();
+  /** By the document's URI. */
+  private readonly latestPlans = new Map<string, Plan | null>();
 
   constructor(readonly context: CostContext = {}) {}
 
   /** The plan of `main`, as the editor would run it. */
   mainPlan(file: CheckedFile): Plan | null {
-    if (!this.plans.has(file)) this.plans.set(file, this.plan(file, {}));
+    if (!this.plans.has(file)) {
+      const plan = this.plan(file, {});
+      this.plans.set(file, plan);
+      this.latestPlans.set(file.uri, plan);
+    }
     return this.plans.get(file) ?? null;
+  }
+
+  /** The plan that was last worked out, perhaps for an earlier text. It costs nothing. */
+  latestPlan(file: CheckedFile): Plan | null {
+    return this.latestPlans.get(file.uri) ?? null;
+  }
+
+  forget(uri: string): void {
+    this.latestPlans.delete(uri);
   }
 
   /** Null where the file has errors, or no such entry. */
@@ -34,8 +49,7 @@ export class Costs {
     return file.hasErrors ? {} : budgetOf(file.analysis, this.optionsFor(file, asked));
   }
 
-  warnings(file: CheckedFile): Finding[] {
-    const plan = this.mainPlan(file);
+  warnings(file: CheckedFile, plan = this.mainPlan(file)): Finding[] {
     return plan ? budgetWarnings(file.analysis, plan, this.optionsFor(file, {})) : [];
   }
 

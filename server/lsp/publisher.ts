@@ -1,9 +1,18 @@
 // Keeps every open file's diagnostics current.
 import { setTimeout as letOthersSpeak } from "node:timers/promises";
-import { inspect } from "node:util";
+import { inspect, isDeepStrictEqual } from "node:util";
 import type { Connection, Diagnostic } from "vscode-languageserver";
 import type { CheckedFile } from "./checked-file.js";
 import type { Workspace } from "./workspace.js";
+
+/** From this many characters, working out the cost takes long enough to be felt. */
+const LONG_FILE = 20_000;
+
+interface Diagnoser {
+  whole(file: CheckedFile): Diagnostic[];
+  /** With any warning about the budget as it stood before the edit. */
+  early(file: CheckedFile): Diagnostic[];
+}
 
 export class Publisher {
   /** What each document now shows, so that an unchanged check is not sent again. */
@@ -17,7 +26,7 @@ export class Publisher {
   constructor(
     private readonly connection: Connection,
     private readonly workspace: Workspace,
-    private readonly diagnose: (file: CheckedFile) => Diagnostic[],
+    private readonly diagnose: Diagnoser,
     /** Told when a file's results changed though its own text did not. */
     private readonly onIndirectChange: () => void,
   ) {}
@@ -56,13 +65,23 @@ export class Publisher {
     const file = this.workspace.check(path);
     if (this.published.has(file)) return;
 
+    const isLong = file.module.text.length >= LONG_FILE;
+    const early = isLong && path === this.edited ? this.diagnose.early(file) : undefined;
+    if (early) await this.send(path, file, early);
+
     // Completion needs the check, and should not also wait for the cost to be worked out.
     await letOthersSpeak();
-    const version = this.workspace.versionOf(path);
-    if (version === null || this.workspace.check(path) !== file) return void this.waiting.add(path);
+    const isCurrent =
+      this.workspace.versionOf(path) !== null && this.workspace.check(path) === file;
+    if (!isCurrent) return void this.waiting.add(path);
     this.published.add(file);
-    const diagnostics = this.diagnose(file);
-    await this.connection.sendDiagnostics({ uri: file.uri, version, diagnostics });
+    const whole = this.diagnose.whole(file);
+    if (!isDeepStrictEqual(whole, early)) await this.send(path, file, whole);
     if (path !== this.edited) this.onIndirectChange();
+  }
+
+  private send(path: string, { uri }: CheckedFile, diagnostics: Diagnostic[]): Promise<void> {
+    const version = this.workspace.versionOf(path) ?? undefined;
+    return this.connection.sendDiagnostics({ uri, version, diagnostics });
   }
 }

@@ -106,7 +106,10 @@ function followChanges(connection: Lsp.Connection, session: Session): void {
   const publisher = new Publisher(
     connection,
     workspace,
-    (file) => diagnostics(file, session.costs, workspace),
+    {
+      whole: (file) => diagnostics(file, session.costs, workspace),
+      early: (file) => diagnostics(file, session.costs, workspace, session.costs.latestPlan(file)),
+    },
     refreshViews,
   );
 
@@ -117,6 +120,7 @@ function followChanges(connection: Lsp.Connection, session: Session): void {
   });
   documents.onDidClose(({ document: { uri } }) => {
     workspace.close(uri);
+    session.costs.forget(uri);
     void connection.sendDiagnostics({ uri, diagnostics: [] });
     publisher.schedule();
   });

@@ -67,13 +67,19 @@ export async function measure() {
   const connection = createProtocolConnection(server.stdout, server.stdin);
   let onDiagnostics;
   connection.onNotification("textDocument/publishDiagnostics", (sent) => onDiagnostics(sent));
-  const diagnosed = async (method, params) => {
-    const published = new Promise((resolve) => (onDiagnostics = resolve));
-    await connection.sendNotification(method, params);
-    const { diagnostics } = await published;
-    const error = diagnostics.find(({ severity }) => severity === 1);
-    if (error) throw new Error(`The benchmark's file has an error: ${error.message}`);
-  };
+  /** Each edit changes the bound, so the diagnostics come twice: at once, then with the new cost. */
+  function diagnosed(method, params) {
+    const startedAt = performance.now();
+    const times = [];
+    void connection.sendNotification(method, params);
+    return new Promise((resolve, reject) => {
+      onDiagnostics = ({ diagnostics }) => {
+        const error = diagnostics.find(({ severity }) => severity === 1);
+        if (error) reject(new Error(`The benchmark's file has an error: ${error.message}`));
+        if (times.push(performance.now() - startedAt) === 2) resolve(times);
+      };
+    });
+  }
   connection.listen();
 
   try {
@@ -101,9 +107,11 @@ export async function measure() {
         position: at("it)"),
       });
 
-    const times = { diagnostics: [], completion: [], both: [] };
+    const times = { diagnostics: [], cost: [], completion: [], both: [] };
     for (let round = 0; round < WARM_UP + KEYSTROKES; round++) {
-      times.diagnostics.push(await timed(() => diagnosed("textDocument/didChange", keystroke())));
+      const [first, withCost] = await diagnosed("textDocument/didChange", keystroke());
+      times.diagnostics.push(first);
+      times.cost.push(withCost);
       times.completion.push(await timed(complete));
       const published = diagnosed("textDocument/didChange", keystroke());
       times.both.push(await timed(complete));
@@ -112,7 +120,8 @@ export async function measure() {
 
     const size = `${lines.length.toLocaleString("en-US")} lines`;
     return [
-      row(`Keystroke to diagnostics, cost bound included, ${size}`, times.diagnostics, 50),
+      row(`Keystroke to diagnostics, ${size}`, times.diagnostics, 50),
+      row("Keystroke to the new cost bound's warning", times.cost, 50),
       row(`Completion, ${size}`, times.completion, 20),
       row(`Completion asked for together with a keystroke, ${size}`, times.both, 20),
     ];

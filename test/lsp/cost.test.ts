@@ -80,6 +80,17 @@ test("a missing bound is named, and the last inputs settle it and may pass the b
   await expect.poll(() => editor.problems(), SOON).toEqual([]);
 });
 
+test("in a long file, the warning about the budget still follows each edit", async () => {
+  const long = (samples) =>
+    "# A long file.\n".repeat(2000) + PROGRAM.replace("= 3", `= ${samples}`);
+  const editor = await edit(long(9));
+  await expect.poll(() => editor.problems(), SOON).toEqual([expect.stringMatching(/^over-budget/)]);
+  await editor.change("a.got", long(1));
+  await expect.poll(() => editor.problems(), SOON).toEqual([]);
+  await editor.change("a.got", long(9));
+  await expect.poll(() => editor.problems(), SOON).toEqual([expect.stringMatching(/^over-budget/)]);
+});
+
 test("lenses offer only the commands that the client has", async () => {
   const editor = await edit(PROGRAM);
   const uri = editor.uriOf("a.got");

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { DiagnosticSeverity, DiagnosticTag, type Diagnostic } from "vscode-languageserver";
 import type { CheckedModule, Finding } from "../../language/analysis.js";
+import type { Plan } from "../../protocol/plan.js";
 import { toRange, type CheckedFile } from "../checked-file.js";
 import type { Costs } from "../costs.js";
 import { declarationsOf } from "../tree.js";
@@ -12,8 +13,14 @@ const SEVERITIES = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function diagnostics(file: CheckedFile, costs: Costs, workspace: Workspace): Diagnostic[] {
-  return [...ownFindings(file, costs).map(toDiagnostic), ...importedErrors(file, workspace)];
+/** `plan` is the one to hold against the budget, in place of the file's own. */
+export function diagnostics(
+  file: CheckedFile,
+  costs: Costs,
+  workspace: Workspace,
+  plan?: Plan | null,
+): Diagnostic[] {
+  return [...ownFindings(file, costs, plan).map(toDiagnostic), ...importedErrors(file, workspace)];
 }
 
 export function toDiagnostic({ place, severity, code, message }: Finding): Diagnostic {
@@ -22,9 +29,9 @@ export function toDiagnostic({ place, severity, code, message }: Finding): Diagn
   return { range, severity: SEVERITIES[severity], code, source: "thicket", message, tags };
 }
 
-export function ownFindings(file: CheckedFile, costs: Costs): Finding[] {
+export function ownFindings(file: CheckedFile, costs: Costs, plan?: Plan | null): Finding[] {
   const own = file.analysis.diagnostics.filter(({ place }) => place.file === file.module.path);
-  return [...own, ...costs.warnings(file)];
+  return [...own, ...costs.warnings(file, plan)];
 }
 
 /** An error in another file stops this one too, so it is shown at the `use` that leads there. */
