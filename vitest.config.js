@@ -7,8 +7,6 @@ export default defineConfig({
     exclude: ["test/**/*.browser.test.ts", "test/**/*.real.test.ts", "**/node_modules/**"],
     // The default leaves a core idle, which on two cores is half of them.
     maxWorkers: "100%",
-    // It brings hundreds of small files, which every test file would load anew.
-    deps: { optimizer: { ssr: { enabled: true, include: ["chevrotain"] } } },
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
