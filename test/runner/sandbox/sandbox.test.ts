@@ -21,7 +21,11 @@ test.each([
   ["0 / 0", /NaN/],
   ["function f() { return f() + 1 } f()", /stack/],
   ["const all = []; for (;;) all.push(new Uint8Array(1e7))", /more than 64 MB/],
-  ["const all = []; for (;;) all.push('x'.repeat(1e6) + all.length)", /more than 64 MB/],
+  // Copying a string is quick. Repeating one each time would race the time limit.
+  [
+    "const s = 'x'.repeat(1e6), all = []; for (;;) all.push((s + all.length).slice(1))",
+    /more than 64 MB/,
+  ],
   ["'x'.repeat(2e6)", /larger than 1 MB/],
 ])("%s fails in plain words", async (code, message) => {
   await expect(run(code)).rejects.toThrow(message);
