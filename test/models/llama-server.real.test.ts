@@ -48,6 +48,7 @@ describe.skipIf(!program)("llama-server", () => {
     expect(new Set(samples.map(({ text }) => text)).size).toBeGreaterThan(3);
     expect(samples.reduce((sum, { usage }) => sum + usage.output, 0)).toBe(6 * 8);
     // The refused request may be sent twice, as the server drops connections that it kept open.
+    expect(sent.length).toBeLessThanOrEqual(4);
     expect(sent.filter((positions) => positions.length < 6).length).toBeLessThanOrEqual(2);
   });
 
