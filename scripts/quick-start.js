@@ -4,10 +4,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
-/** Each of these has a bundle of its own, a third the size of the one with every command. */
+/** Each of these has a bundle of its own, under half the size of the one with every command. */
 const QUICK_COMMANDS = ["run", "check"];
 
-/** More than half of a run's code, and needed only for hosted models. */
+/** Nearly a third of a run's code, and needed only for hosted models. */
 const PRICES = "@pydantic/genai-prices";
 
 const LAUNCHER_BANNER = `#!/usr/bin/env node

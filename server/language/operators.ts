@@ -1,5 +1,5 @@
 // What the operators do to values. Each throws an Error in plain words where it cannot.
-import { count, excerpt } from "../protocol/text.js";
+import { compareTexts, count, excerpt } from "../protocol/text.js";
 import { equal, isRecord, type Json } from "../protocol/values.js";
 import type { Arithmetic, Comparison } from "./ast.js";
 import { limitList, limitText } from "./limits.js";
@@ -57,9 +57,7 @@ export function readIndex(value: Json, index: Json): Json {
 export function compare(left: Json, right: Json): number {
   if (typeof left === "number" && typeof right === "number") return left - right;
   if (typeof left === "boolean" && typeof right === "boolean") return Number(left) - Number(right);
-  if (typeof left === "string" && typeof right === "string") {
-    return Number(left > right) - Number(left < right);
-  }
+  if (typeof left === "string" && typeof right === "string") return compareTexts(left, right);
   if (Array.isArray(left) && Array.isArray(right)) return compareLists(left, right);
   throw new Error(`Cannot compare ${describe(left)} with ${describe(right)}.`);
 }

@@ -1,11 +1,10 @@
 // The first example on the real starter model, from the command line and from the packed extension.
 import { spawnSync } from "node:child_process";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { max, median, range } from "d3";
 import { STARTER } from "../../server/models/embedded/catalogue.js";
 import { locate } from "../../server/models/embedded/locate.js";
 import { runInEditor } from "../editor/support/run-module.js";
+import { SHARED_CACHE } from "../editor/support/workspace.js";
 
 const SEEDS = range(10);
 
@@ -34,11 +33,7 @@ function row(where, runs) {
 
 export async function measure() {
   await locate(STARTER.id, new AbortController().signal, () => {});
-  const env = {
-    STORY_SEEDS: JSON.stringify(SEEDS),
-    // The editor has a home of its own, but need not download the model again.
-    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
-  };
+  const env = { ...SHARED_CACHE, STORY_SEEDS: JSON.stringify(SEEDS) };
   return [
     row("from the command line", SEEDS.map(byCommand)),
     row("in VS Code", await runInEditor("test/bench/in-editor/story.ts", { env })),

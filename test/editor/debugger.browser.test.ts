@@ -1,6 +1,6 @@
-import { expect, onTestFinished, test } from "vitest";
-import { startModelServer } from "../support/model-server.js";
+import { expect, test } from "vitest";
 import { editorForTest } from "./support/driver.js";
+import { serverForTest } from "./support/scripted.js";
 
 const SOURCE = `prompt extend(word) -> [text] "Add a letter to \${word}."
 
@@ -16,11 +16,9 @@ topology main() {
 const longer = (word) => ["a", "e", word.endsWith("c") ? "k" : "i"].map((letter) => word + letter);
 
 test("F5 stops on a breakpoint with no launch.json, and goes on with a changed thought", async () => {
-  const server = await startModelServer({
+  const { server, settings } = await serverForTest({
     reply: ({ prompt }) => JSON.stringify(longer(/letter to (\w+)/.exec(prompt)[1])),
   });
-  onTestFinished(() => server.close());
-  const settings = { "thicket.model": "scripted", "thicket.baseUrl": server.url };
   const editor = await editorForTest({
     files: { "words.tot": SOURCE },
     open: "words.tot",

@@ -1,9 +1,7 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { editorForTest } from "./support/driver.js";
 import { playGame24, serverForTest, sortCarelessly } from "./support/scripted.js";
-import { examples } from "./support/workspace.js";
+import { examples, SHARED_CACHE } from "./support/workspace.js";
 
 async function screenshots(editor, name) {
   for (const theme of ["light", "dark"]) {
@@ -60,13 +58,11 @@ test("merges are drawn, and results stay on their lines as lines move", async ()
 });
 
 test("the story runs on the real starter model, chosen at the first Run", async () => {
-  // The editor has a home of its own, but need not download the model again.
-  const env = { XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache") };
   const editor = await editorForTest({
     files: examples("story.tot"),
     open: "story.tot",
     name: "examples",
-    env,
+    env: SHARED_CACHE,
   });
   await runMain(editor);
   await editor.page.getByText("Tiny").waitFor();

@@ -3,7 +3,7 @@ import type { Notice, RunEnded, Warned } from "../../server/protocol/events.js";
 import { describeSite, fileName } from "../../server/protocol/explain.js";
 import { gistOfValue, showGist, withControlPictures } from "../../server/protocol/readable.js";
 import type { Place } from "../../server/protocol/sites.js";
-import { count, showScore } from "../../server/protocol/text.js";
+import { count, showScore, withCommas } from "../../server/protocol/text.js";
 import { icon, iconButton, type IconName } from "../controls.js";
 import { h, setChildren, type Child, type Panel } from "../dom.js";
 import { memo, whenChanged } from "../memo.js";
@@ -104,7 +104,7 @@ function warningsOf(store: Store): Child {
 
 function noticeOf({ message, at, waitMs, progress }: Notice, now: number): HTMLElement {
   const seconds = waitMs === undefined ? 0 : Math.ceil((at + waitMs - now) / 1000);
-  const megabytes = (bytes: number) => Math.round(bytes / 1e6).toLocaleString("en-US");
+  const megabytes = (bytes: number) => withCommas(Math.round(bytes / 1e6));
   return banner(
     "notice",
     "spinner",
@@ -128,7 +128,7 @@ function comparisonOf(store: Store, changes: Record<string, number>): HTMLElemen
       disabled: amount === 0,
       onclick,
     };
-    return h("button", attributes, `${amount.toLocaleString("en-US")} ${state}`);
+    return h("button", attributes, `${withCommas(amount)} ${state}`);
   });
   const startedAt = new Date(store.earlier?.header?.startedAt ?? NaN);
   const when = startedAt.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -1,7 +1,7 @@
 import { fileName } from "../../server/protocol/explain.js";
 import type { Graph } from "../../server/protocol/graph.js";
 import type { Status } from "../../server/protocol/report.js";
-import { showDollars, showDuration } from "../../server/protocol/text.js";
+import { showDollars, showDuration, withCommas } from "../../server/protocol/text.js";
 import { icon, type IconName } from "../controls.js";
 import { h, setChildren, type Child, type Panel } from "../dom.js";
 import { whenChanged } from "../memo.js";
@@ -98,7 +98,7 @@ function runButton({ log, host, plan }: Store): HTMLElement | undefined {
 
 /** A number and what it counts. */
 export function figure(amount: number | string, unit: string, title: string): HTMLElement {
-  const text = typeof amount === "number" ? amount.toLocaleString("en-US") : amount;
+  const text = typeof amount === "number" ? withCommas(amount) : amount;
   const name = amount === 1 ? unit.replace(/s$/, "") : unit;
   return h("div", { title }, h("dd", {}, text), " ", h("dt", {}, name), " ");
 }
@@ -106,7 +106,7 @@ export function figure(amount: number | string, unit: string, title: string): HT
 function totalsOf({ totals, ended, budget }: Graph, now: number): Child[] {
   const { thoughts, calls, cached, rounds, tokens, usd } = ended?.stats ?? totals;
   const limit = budget ? `, of a budget of ${budget.calls}` : "";
-  const shownTokens = `${totals.estimated ? "~" : ""}${tokens.toLocaleString("en-US")}`;
+  const shownTokens = `${totals.estimated ? "~" : ""}${withCommas(tokens)}`;
   return [
     figure(thoughts, "thoughts", "Thoughts made"),
     figure(calls, "calls", `Replies used${limit}`),

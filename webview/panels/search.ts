@@ -1,4 +1,5 @@
 // Search and filters. Neither moves a card: what doesn't match only fades.
+import { withCommas } from "../../server/protocol/text.js";
 import { icon, iconButton, menu } from "../controls.js";
 import { h, type Panel } from "../dom.js";
 import { memo } from "../memo.js";
@@ -56,7 +57,7 @@ export function createSearch(store: Store): Panel & { focus(): void } {
     const { matches, state } = store;
     if (input.value !== state.filter.text) input.value = state.filter.text;
     const place = position() < 0 ? "" : `${position() + 1} of `;
-    const text = matches ? `${place}${matches.size.toLocaleString("en-US")}` : "";
+    const text = matches ? `${place}${withCommas(matches.size)}` : "";
     if (tally.textContent !== text) tally.textContent = text;
   }
 

@@ -2,7 +2,7 @@
 import { sum } from "d3";
 import { fileName } from "../../server/protocol/explain.js";
 import type { Plan, PlanStep } from "../../server/protocol/plan.js";
-import { count } from "../../server/protocol/text.js";
+import { count, withCommas } from "../../server/protocol/text.js";
 import { icon } from "../controls.js";
 import { classes, h, s, setChildren, type Child, type Panel } from "../dom.js";
 import { whenChanged } from "../memo.js";
@@ -86,7 +86,7 @@ function summaryOf({ class: shape, cost }: Plan): Child[] {
       { class: "totals" },
       calls === null
         ? figure("No known bound", "on calls", "A step below says what is missing")
-        : figure(`≤ ${calls.toLocaleString("en-US")}`, "calls", "Retries included, none shared"),
+        : figure(`≤ ${withCommas(calls)}`, "calls", "Retries included, none shared"),
       rounds !== null && figure(`≤ ${rounds}`, "rounds", "Calls that wait on one another"),
       about && figure(`~${about}`, "tokens", "An estimate, if every call is made"),
     ),

@@ -7,7 +7,7 @@ import {
   type GistLine,
 } from "../../server/protocol/readable.js";
 import type { Steering } from "../../server/protocol/steering.js";
-import { excerpt, showScore } from "../../server/protocol/text.js";
+import { excerpt, showScore, withCommas } from "../../server/protocol/text.js";
 import type { IconName } from "../controls.js";
 import type { Card, FoldedCard, RunningCard, ThoughtCard } from "./scene.js";
 
@@ -101,7 +101,7 @@ function progressOf({ graph, calls }: RunningCard): string {
 
 function foldedFace({ hidden }: FoldedCard): Face {
   const failed = hidden.filter(({ state }) => state === "failed").length;
-  const text = `${hidden.length.toLocaleString("en-US")} more${failed > 0 ? `, ${failed} failed` : ""}`;
+  const text = `${withCommas(hidden.length)} more${failed > 0 ? `, ${failed} failed` : ""}`;
   return { icon: "unfold", label: "folded", lines: [{ text }] };
 }
 

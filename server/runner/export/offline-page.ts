@@ -18,12 +18,12 @@ interface Contents {
 
 /** One page that needs no other file and can reach no network. */
 export function offlinePage({ title, bundle, dataId, data, framed = [] }: Contents): string {
-  const allowed = (kind: string) =>
-    [bundle, ...framed].map((name) => `'${hashOf(bundled(`${name}.${kind}`))}'`).join(" ");
+  const own = read(bundle);
+  const allowed = [own, ...framed.map(read)];
   const policy = [
     "default-src 'none'",
-    `script-src ${allowed("js")}`,
-    `style-src ${allowed("css")}`,
+    `script-src ${allowed.map(({ script }) => hashOf(script)).join(" ")}`,
+    `style-src ${allowed.map(({ style }) => hashOf(style)).join(" ")}`,
     "img-src data:",
   ];
   return `<!doctype html>
@@ -33,11 +33,11 @@ export function offlinePage({ title, bundle, dataId, data, framed = [] }: Conten
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</title>
-<style>${bundled(`${bundle}.css`)}</style>
+<style>${own.style}</style>
 </head>
 <body>
 <script type="application/json" id="${dataId}">${embeddable(data)}</script>
-<script>${bundled(`${bundle}.js`)}</script>
+<script>${own.script}</script>
 </body>
 </html>
 `;
@@ -48,11 +48,12 @@ function embeddable(data: unknown): string {
   return JSON.stringify(data).replaceAll("<", "\\u003c");
 }
 
-function bundled(name: string): string {
-  return readFileSync(join(packageRoot(), "dist", name), "utf8");
+function read(bundle: Bundle): { script: string; style: string } {
+  const stem = join(packageRoot(), "dist", bundle);
+  return { script: readFileSync(`${stem}.js`, "utf8"), style: readFileSync(`${stem}.css`, "utf8") };
 }
 
 /** As a content security policy names an inline script or style. */
 function hashOf(text: string): string {
-  return `sha256-${createHash("sha256").update(text).digest("base64")}`;
+  return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 }

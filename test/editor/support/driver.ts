@@ -13,7 +13,7 @@ const SCREENSHOTS = "out/screenshots";
  * - `files`: the folder's contents, path -> text; `open`: the one to show.
  * - `settings`: user settings; `env`: the editor's environment; `isTrusted`: true by default.
  */
-export async function openEditor({ files, open, name, ...options } = {}) {
+async function openEditor({ files, open, name, ...options } = {}) {
   const { scratch, folder, remove } = makeWorkspace(files, name);
   const server = await startCodeServer(scratch, options);
   let browser;

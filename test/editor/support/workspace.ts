@@ -1,6 +1,11 @@
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+
+/** An editor has a home of its own. With this in its environment, it finds the starter model here. */
+export const SHARED_CACHE = {
+  XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
+};
 
 /** A scratch folder for an editor, and in it a workspace holding `files` (path -> text). */
 export function makeWorkspace(files = {}, name = "my thoughts é") {
