@@ -13,6 +13,7 @@ import { bindParameters } from "./calls/parameters.js";
 import type { Stubs } from "./calls/stubs.js";
 import { derive, type Context } from "./context.js";
 import { FatalError, LocalFailure, UsageError } from "./errors.js";
+import { recovering } from "./eventually.js";
 import { evaluateBody } from "./expressions/blocks.js";
 import { evaluate, read } from "./expressions/evaluate.js";
 import { Binding, Scope, type Value } from "./expressions/scope.js";
@@ -90,7 +91,7 @@ function entryBody({ program, options }: Run): Compute {
 function expressionOf({ text, names }: { text: string; names: JsonRecord }): Compute {
   const { expression, problems } = parseExpression(text);
   if (problems[0]) throw new UsageError(`In "${text}": ${problems[0].message}`);
-  return (context) =>
+  return async (context) =>
     evaluate(expression, derive(context, { scope: context.scope.withValues(names) }));
 }
 
@@ -110,9 +111,12 @@ async function budgetOf(context: Context): Promise<Budget> {
 
 async function capsOf(budget: Ast.BudgetDeclaration, context: Context): Promise<Partial<Budget>> {
   const place = context.scope.module.placeOf(budget);
-  const caps = await read(budget.options, context).catch((error) => {
-    throw new UsageError(messageOf(error), place);
-  });
+  const caps = await recovering(
+    () => read(budget.options, context),
+    (error) => {
+      throw new UsageError(messageOf(error), place);
+    },
+  );
   for (const [name, value] of Object.entries(isRecord(caps) ? caps : {})) {
     if (value === null || (typeof value === "number" && value >= 0)) continue;
     throw new UsageError(`The budget's "${name}" must be a number, 0 or more.`, place);

@@ -7,6 +7,7 @@ import { messageOf } from "../../protocol/text.js";
 import type { Json } from "../../protocol/values.js";
 import type { Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import { after, type Eventually } from "../eventually.js";
 import { evaluate, read, readAll, readOrCallable } from "../expressions/evaluate.js";
 import { Binding, Callable, type Value } from "../expressions/scope.js";
 import { mayWait, together } from "../expressions/together.js";
@@ -19,41 +20,44 @@ import { callBlock, callTopology } from "./topologies.js";
 
 type Arguments = Pick<Ast.Argument, "label" | "value">[];
 
-export async function evaluateCall(
+export function evaluateCall(
   node: Ast.CallExpression | Ast.PipeExpression,
   args: Arguments,
   context: Context,
-): Promise<Value> {
-  const callee = await evaluate(node.callee, context);
-  if (!(callee instanceof Callable)) {
-    const what = callee instanceof Thoughts ? "thoughts" : describe(callee);
-    throw new LocalFailure(`Cannot call ${context.scope.textOf(node.callee)}: it is ${what}.`);
-  }
-  // Only an expression typed into a debugger or given on the command line has no sites.
-  const site = context.run.siteOf(node) ?? improvisedSite(node, context);
-  return call(callee, args, site, context);
+): Eventually<Value> {
+  return after(evaluate(node.callee, context), (callee) => {
+    if (!(callee instanceof Callable)) {
+      const what = callee instanceof Thoughts ? "thoughts" : describe(callee);
+      throw new LocalFailure(`Cannot call ${context.scope.textOf(node.callee)}: it is ${what}.`);
+    }
+    // Only an expression typed into a debugger or given on the command line has no sites.
+    const site = context.run.siteOf(node) ?? improvisedSite(node, context);
+    return call(callee, args, site, context);
+  });
 }
 
-export async function call(
+function call(
   { name, target }: Callable,
   args: Arguments,
   site: Site,
   context: Context,
-): Promise<Value> {
+): Eventually<Value> {
   switch (target.kind) {
     case "builtin":
       return callBuiltin(name, target.builtin, args, site, context);
-    case "foreign": {
-      const values = await readAll(nodesOf(args), context);
-      if (target.isTool) return callTool(target, values, site, context);
-      return callFunction(target, values, context);
-    }
+    case "foreign":
+      return after(readAll(nodesOf(args), context), (values) =>
+        target.isTool
+          ? callTool(target, values, site, context)
+          : callFunction(target, values, context),
+      );
     case "prompt": {
       // Unlike a topology, a prompt has no use for thoughts but to read them.
       const nodes = nodesOf(args);
-      const values = await together(nodes, nodes.some(mayWait), context, readOrCallable);
-      const given = inParameterOrder(name, namesOf(target.declaration), args, values);
-      return callPrompt(target, given, site, context);
+      return after(together(nodes, nodes.some(mayWait), context, readOrCallable), (values) => {
+        const given = inParameterOrder(name, namesOf(target.declaration), args, values);
+        return callPrompt(target, given, site, context);
+      });
     }
     case "topology": {
       const bindings = startAll(args, context);
@@ -65,23 +69,24 @@ export async function call(
   }
 }
 
-async function callBuiltin(
+function callBuiltin(
   name: string,
   builtin: Builtin,
   args: Arguments,
   site: Site,
   context: Context,
-): Promise<Json> {
+): Eventually<Json> {
   if (name === "try" && args[0]) return attempt(args[0].value, context);
-  const values = await readAll(nodesOf(args), context);
-  const names = builtin.parameters.map((parameter) => parameter.name);
-  const given = inParameterOrder(name, names, args, values);
-  if (!builtin.run) return callEffectBuiltin(name, builtin, given, site, context);
-  try {
-    return builtin.run(...given);
-  } catch (error) {
-    throw new LocalFailure(`${name}: ${messageOf(error)}`);
-  }
+  return after(readAll(nodesOf(args), context), (values) => {
+    const names = builtin.parameters.map((parameter) => parameter.name);
+    const given = inParameterOrder(name, names, args, values);
+    if (!builtin.run) return callEffectBuiltin(name, builtin, given, site, context);
+    try {
+      return builtin.run(...given);
+    } catch (error) {
+      throw new LocalFailure(`${name}: ${messageOf(error)}`);
+    }
+  });
 }
 
 async function attempt(node: Ast.Expression, context: Context): Promise<Json> {

@@ -5,28 +5,34 @@ import { count, messageOf } from "../../protocol/text.js";
 import type { Json } from "../../protocol/values.js";
 import type { Context } from "../context.js";
 import { FatalError, LocalFailure } from "../errors.js";
+import { after, recovering, type Eventually } from "../eventually.js";
 import { DEFAULT_TOOL_SECONDS } from "../limits.js";
 import { never } from "../run/activity.js";
 import type { Run } from "../run/run.js";
 
-export async function callFunction(
+export function callFunction(
   target: ForeignFunction,
   args: Json[],
   { run }: Context,
-): Promise<Json> {
-  try {
-    let result = run.host.callFunction(target, args.map(frozen));
-    if (result instanceof Promise) {
-      const pending = result;
-      result = await run.activity.waitFor(within(toolSeconds(run), run, () => pending));
-    }
-    if (result === undefined) throw new Error("it returned nothing.");
-    return toJson(result);
-  } catch (error) {
-    if (error instanceof FatalError) return halt(run, error);
-    if (error instanceof LocalFailure) throw error;
-    throw new LocalFailure(`${target.name} failed: ${messageOf(error)}`);
-  }
+): Eventually<Json> {
+  return recovering(
+    () => after(inTime(run.host.callFunction(target, args.map(frozen)), run), asResult),
+    (error) => {
+      if (error instanceof FatalError) return halt(run, error);
+      if (error instanceof LocalFailure) throw error;
+      throw new LocalFailure(`${target.name} failed: ${messageOf(error)}`);
+    },
+  );
+}
+
+function inTime(result: unknown, run: Run): Eventually<unknown> {
+  if (!(result instanceof Promise)) return result;
+  return run.activity.waitFor(within(toolSeconds(run), run, () => result));
+}
+
+function asResult(result: unknown): Json {
+  if (result === undefined) throw new Error("it returned nothing.");
+  return toJson(result);
 }
 
 export function toolSeconds(run: Run): number {

@@ -2,6 +2,7 @@ import type * as Ast from "../../language/ast.js";
 import { fits, mismatch, type Type } from "../../language/types.js";
 import { derive, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import { after } from "../eventually.js";
 import { evaluate } from "../expressions/evaluate.js";
 import { Binding, Callable, INPUT, type Scope, type Value } from "../expressions/scope.js";
 import { valuesOf } from "../thoughts/flow.js";
@@ -56,13 +57,13 @@ function bindParameter(
   }
   if (!type && !given.pending && !(given.value instanceof Thoughts)) return given;
 
-  return Binding.start(context, async (own): Promise<Value> => {
-    const value = await given.read(own);
+  function checked(value: Value): Value {
     if (value instanceof Thoughts) return asArgument(value, type);
     const problem = type && !(value instanceof Callable) && mismatch(value, type);
     if (!problem) return value;
     throw new LocalFailure(`The argument "${name.text}" of ${callee} does not fit: ${problem}.`);
-  });
+  }
+  return Binding.start(context, (own) => after(given.read(own), checked));
 }
 
 /** An argument reads as one value unless it is typed as a list. */

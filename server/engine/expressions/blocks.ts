@@ -1,5 +1,6 @@
 import type * as Ast from "../../language/ast.js";
 import { derive, type Context } from "../context.js";
+import { after, type Eventually } from "../eventually.js";
 import { evaluate } from "./evaluate.js";
 import { Binding, INPUT, type Scope, type Value } from "./scope.js";
 
@@ -12,12 +13,12 @@ export function blockScope(outer: Scope, names: Ast.Identifier[], args: Binding[
 }
 
 /** Starts every `let` at once. Each waits only for the names that it reads. */
-export function evaluateBody({ lets, result }: Ast.Block, outer: Context): Promise<Value> {
+export function evaluateBody({ lets, result }: Ast.Block, outer: Context): Eventually<Value> {
   let context = outer;
   for (const { name, value } of lets) {
     const binding = Binding.start(context, (own) => evaluate(value, own));
     const { module } = context.scope;
-    void binding.pending?.then(() => {
+    void after(binding.pending, () => {
       if (!binding.failure) return;
       outer.run.failedLets.push({ binding, name: name.text, place: module.placeOf(name) });
     });

@@ -6,6 +6,7 @@ import { showValue, type Json } from "../../protocol/values.js";
 import { evaluateCall } from "../calls/call.js";
 import { derive, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import { after, type Eventually } from "../eventually.js";
 import { evaluatePipe } from "../stages/pipe.js";
 import { readThoughts } from "../thoughts/reading.js";
 import { Thoughts } from "../thoughts/thoughts.js";
@@ -13,80 +14,89 @@ import { lookUp } from "./names.js";
 import { Binding, Callable, type Value } from "./scope.js";
 import { mayWait, together } from "./together.js";
 
-export async function evaluate(node: Ast.Expression, context: Context): Promise<Value> {
+export function evaluate(node: Ast.Expression, context: Context): Eventually<Value> {
   try {
     const value = evaluateNode(node, context);
-    return value instanceof Promise ? await value : value;
+    return value instanceof Promise ? value.catch((error) => failAt(node, context, error)) : value;
   } catch (error) {
-    const failure = LocalFailure.from(error);
-    failure.place ??= context.scope.module.placeOf(node);
-    throw failure;
+    return failAt(node, context, error);
   }
 }
 
-/** Evaluates, and reads thoughts as their values. */
-export async function read(node: Ast.Expression, context: Context): Promise<Json> {
-  const value = await readOrCallable(node, context);
-  if (!(value instanceof Callable)) return value;
-  const place = context.scope.module.placeOf(node);
-  throw new LocalFailure(`${value.name} is not a value: call it, as in f(x).`, "other", place);
+function failAt(node: Ast.Expression, { scope }: Context, error: unknown): never {
+  const failure = LocalFailure.from(error);
+  failure.place ??= scope.module.placeOf(node);
+  throw failure;
 }
 
-export async function readOrCallable(
+/** Evaluates, and reads thoughts as their values. */
+export function read(node: Ast.Expression, context: Context): Eventually<Json> {
+  return after(readOrCallable(node, context), (value) => {
+    if (!(value instanceof Callable)) return value;
+    const message = `${value.name} is not a value: call it, as in f(x).`;
+    return failAt(node, context, new LocalFailure(message));
+  });
+}
+
+export function readOrCallable(
   node: Ast.Expression,
   context: Context,
-): Promise<Json | Callable> {
-  const value = await evaluate(node, context);
-  if (!(value instanceof Thoughts)) return value;
-  const isNamed = node.kind === "name";
-  return readThoughts(value, isNamed ? `"${node.text}"` : "The pipeline", context.trail);
+): Eventually<Json | Callable> {
+  return after(evaluate(node, context), (value): Eventually<Json | Callable> => {
+    if (!(value instanceof Thoughts)) return value;
+    const isNamed = node.kind === "name";
+    return readThoughts(value, isNamed ? `"${node.text}"` : "The pipeline", context.trail);
+  });
 }
 
-export function readAll(nodes: Ast.Expression[], context: Context): Promise<Json[]> {
+export function readAll(nodes: Ast.Expression[], context: Context): Eventually<Json[]> {
   return together(nodes, nodes.some(mayWait), context, read);
 }
 
-export async function holds(node: Ast.Expression, context: Context): Promise<boolean> {
-  const value = await read(node, context);
-  if (typeof value === "boolean") return value;
-  const place = context.scope.module.placeOf(node);
-  throw new LocalFailure(`Expected true or false, but found ${describe(value)}.`, "other", place);
+export function holds(node: Ast.Expression, context: Context): Eventually<boolean> {
+  return after(read(node, context), (value) => {
+    if (typeof value === "boolean") return value;
+    const message = `Expected true or false, but found ${describe(value)}.`;
+    return failAt(node, context, new LocalFailure(message));
+  });
 }
 
 /** A string's parts in order, the interpolated ones as their values. */
-export async function readParts(node: Ast.StringExpression, context: Context): Promise<Json[]> {
+export function readParts(node: Ast.StringExpression, context: Context): Eventually<Json[]> {
   const holes = node.parts.filter((part) => typeof part !== "string");
-  const values = (await readAll(holes, context)).reverse();
-  return node.parts.map((part) => (typeof part === "string" ? part : (values.pop() ?? null)));
+  return after(readAll(holes, context), (values) => {
+    let next = 0;
+    return node.parts.map((part) => (typeof part === "string" ? part : (values[next++] ?? null)));
+  });
 }
 
-function evaluateNode(node: Ast.Expression, context: Context): Value | Promise<Value> {
+function evaluateNode(node: Ast.Expression, context: Context): Eventually<Value> {
   switch (node.kind) {
     case "literal":
       return node.value;
     case "name":
       return lookUp(node.text, context);
     case "string":
-      return readParts(node, context).then(joinParts);
+      return after(readParts(node, context), joinParts);
     case "list":
       return readAll(node.items, context);
     case "record":
       return evaluateRecord(node, context);
     case "comprehension":
-      return evaluateComprehension(node, context);
+      return after(read(node.source, context), (source) => comprehend(node, source, context));
     case "parenthesized":
       return evaluate(node.inner, context);
     case "if":
       return evaluateIf(node, context);
     case "unary":
-      if (node.operator === "-") return read(node.operand, context).then(negate);
-      return holds(node.operand, context).then((value) => !value);
+      if (node.operator === "-") return after(read(node.operand, context), negate);
+      return after(holds(node.operand, context), (value) => !value);
     case "binary":
       return evaluateBinary(node, context);
     case "field":
-      return read(node.target, context).then((target) => readField(target, node.name.text));
+      return after(read(node.target, context), (target) => readField(target, node.name.text));
     case "index":
-      return readAll([node.target, node.index], context).then(([target = null, index = null]) =>
+      return after(readAll([node.target, node.index], context), ([target = null, index = null]) =>
         readIndex(target, index),
       );
     case "call":
@@ -106,45 +116,53 @@ function joinParts(parts: Json[]): string {
   return texts.join("");
 }
 
-async function evaluateRecord({ fields }: Ast.RecordExpression, context: Context): Promise<Json> {
+function evaluateRecord({ fields }: Ast.RecordExpression, context: Context): Eventually<Json> {
   const nodes = fields.map((field) => field.value);
-  const values = await readAll(nodes, context);
-  return Object.fromEntries(fields.map((field, at) => [field.name.text, values[at] ?? null]));
+  return after(readAll(nodes, context), (values) =>
+    Object.fromEntries(fields.map((field, at) => [field.name.text, values[at] ?? null])),
+  );
 }
 
-async function evaluateComprehension(node: Ast.Comprehension, context: Context): Promise<Json> {
+function comprehend(node: Ast.Comprehension, source: Json, context: Context): Eventually<Json> {
   const { value, variable, condition } = node;
-  const source = await read(node.source, context);
   if (!Array.isArray(source)) {
     throw new LocalFailure(`"for" needs a list, but found ${describe(source)}.`);
   }
-  const isConcurrent = mayWait(value) || (condition !== undefined && mayWait(condition));
-  const items = await together(source, isConcurrent, context, async (item, outer, at) => {
-    if (!context.isInspecting) await context.run.activity.breathe();
+  function itemFor(item: Json, outer: Context, at: number): Eventually<Json | undefined> {
     const scope = outer.scope.withName(variable.text, Binding.of(item));
     const inner = derive(outer, { scope, iteration: `${outer.iteration}#${at}` });
-    return !condition || (await holds(condition, inner)) ? read(value, inner) : undefined;
+    const isWanted = !condition || holds(condition, inner);
+    return after(isWanted, (wanted) => (wanted ? read(value, inner) : undefined));
+  }
+  const isConcurrent = mayWait(value) || (condition !== undefined && mayWait(condition));
+  const items = together(source, isConcurrent, context, (item, outer, at) => {
+    const breath = context.isInspecting ? undefined : context.run.activity.breathe();
+    return after(breath, () => itemFor(item, outer, at));
   });
-  return items.filter((item) => item !== undefined);
+  return after(items, (all) => all.filter((item) => item !== undefined));
 }
 
-async function evaluateIf(node: Ast.IfExpression, context: Context): Promise<Value> {
-  const taken = (await holds(node.condition, context)) ? node.whenTrue : node.whenFalse;
-  const value = await evaluate(taken, context);
-  // How a name reads must not depend on which arm was taken.
-  const isList = value instanceof Thoughts && context.run.program.listShaped.has(node);
-  return isList ? value.readingAs(true) : value;
+function evaluateIf(node: Ast.IfExpression, context: Context): Eventually<Value> {
+  const taken = after(holds(node.condition, context), (isTrue) =>
+    evaluate(isTrue ? node.whenTrue : node.whenFalse, context),
+  );
+  return after(taken, (value) => {
+    // How a name reads must not depend on which arm was taken.
+    const isList = value instanceof Thoughts && context.run.program.listShaped.has(node);
+    return isList ? value.readingAs(true) : value;
+  });
 }
 
-async function evaluateBinary(node: Ast.BinaryExpression, context: Context): Promise<Json> {
+function evaluateBinary(node: Ast.BinaryExpression, context: Context): Eventually<Json> {
   const { operator, left, right } = node;
-  if (operator === "and") return (await holds(left, context)) && holds(right, context);
-  if (operator === "or") return (await holds(left, context)) || holds(right, context);
+  if (operator === "and") return after(holds(left, context), (a) => a && holds(right, context));
+  if (operator === "or") return after(holds(left, context), (a) => a || holds(right, context));
 
-  const sides = [left, right];
-  const [a = null, b = null] = await together(sides, mayWait(node), context, readOrCallable);
-  if (!(a instanceof Callable || b instanceof Callable)) return applyBinary(operator, a, b);
-  // `judge == null` is how a topology asks whether it was given one.
-  if (operator === "==" || operator === "!=") return (a === b) === (operator === "==");
-  throw new LocalFailure(`"${operator}" needs values, not a prompt, function or block.`);
+  const sides = together([left, right], mayWait(node), context, readOrCallable);
+  return after(sides, ([a = null, b = null]) => {
+    if (!(a instanceof Callable || b instanceof Callable)) return applyBinary(operator, a, b);
+    // `judge == null` is how a topology asks whether it was given one.
+    if (operator === "==" || operator === "!=") return (a === b) === (operator === "==");
+    throw new LocalFailure(`"${operator}" needs values, not a prompt, function or block.`);
+  });
 }

@@ -3,12 +3,13 @@ import type { Declared, Definition } from "../../language/program.js";
 import type { Json } from "../../protocol/values.js";
 import type { Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import type { Eventually } from "../eventually.js";
 import { START } from "../thoughts/clock.js";
 import { Trail } from "../thoughts/trail.js";
 import { evaluate } from "./evaluate.js";
 import { Binding, Callable, INPUT, Scope, type Value } from "./scope.js";
 
-export function lookUp(name: string, context: Context): Value | Promise<Value> {
+export function lookUp(name: string, context: Context): Eventually<Value> {
   const { scope } = context;
   const local = scope.find(name);
   if (local) return local.read(context);
@@ -23,7 +24,7 @@ export function lookUp(name: string, context: Context): Value | Promise<Value> {
   throw new LocalFailure(`Nothing is named "${name}" here.`);
 }
 
-function valueOf(definition: Definition, name: string, context: Context): Value | Promise<Value> {
+function valueOf(definition: Definition, name: string, context: Context): Eventually<Value> {
   if (definition.kind === "foreign") return new Callable(name, definition);
   const { declaration, module } = definition;
   if (declaration.kind === "prompt") {
@@ -43,7 +44,7 @@ function startGlobal(definition: Declared, reader: Context): Binding {
 
   const { declaration, module } = definition;
   const own = { ...reader, scope: Scope.of(module), trail: new Trail(START), work: undefined };
-  return Binding.start(own, async (context) => {
+  return Binding.start(own, (context) => {
     if (declaration.kind === "model") return evaluate(declaration.options, context);
     if ("value" in declaration && declaration.value) return evaluate(declaration.value, context);
     throw new LocalFailure(`The input "${declaration.name.text}" was given no value.`);

@@ -4,6 +4,7 @@ import type { ForeignFunction, Module } from "../../language/program.js";
 import type { Json } from "../../protocol/values.js";
 import { fork, type Context, type Work } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import { after, recovering, type Eventually } from "../eventually.js";
 import type { Thoughts } from "../thoughts/thoughts.js";
 import type { Trail } from "../thoughts/trail.js";
 
@@ -45,18 +46,19 @@ export class Binding {
     return binding;
   }
 
-  static start(context: Context, evaluate: (context: Context) => Promise<Value>): Binding {
+  static start(context: Context, evaluate: (context: Context) => Eventually<Value>): Binding {
     const own = fork(context);
     const binding = new Binding(own.trail, context.work);
-    binding.pending = evaluate(own).then(
-      (value) => binding.settle(value, undefined),
+    const settled = recovering(
+      () => after(evaluate(own), (value) => binding.settle(value, undefined)),
       (error) => binding.settle(undefined, LocalFailure.from(error)),
     );
+    if (settled instanceof Promise) binding.pending = settled;
     return binding;
   }
 
-  async read(reader: Context): Promise<Value> {
-    if (this.pending) await this.pending;
+  read(reader: Context): Eventually<Value> {
+    if (this.pending) return this.pending.then(() => this.read(reader));
     this.wasRead = true;
     // A call belongs to the thought that it was made for, not to every later reader.
     if (this.trail && reader.work === this.work) reader.trail.absorb(this.trail);
@@ -75,7 +77,7 @@ export class Binding {
 /** What `it`, `them` and their like mean in one of a stage's arguments. */
 export interface Subject {
   readonly names: readonly string[];
-  read(name: string, trail: Trail): Json | Promise<Json>;
+  read(name: string, trail: Trail): Eventually<Json>;
 }
 
 export function subjectOf(values: Record<string, Json>): Subject {

@@ -1,3 +1,4 @@
+import type { Eventually } from "../eventually.js";
 import { nextTick, type Activity } from "./activity.js";
 
 /** Evaluations that start together, so that the samples of one request still travel together. */
@@ -20,15 +21,15 @@ export class Pacer {
 
   constructor(private readonly activity: Activity) {}
 
-  one<T>(start: () => Promise<T>): Promise<T> {
+  one<T>(start: () => Eventually<T>): Eventually<T> {
     return this.admits(1) ? start() : this.later(1, start);
   }
 
-  many<T>(count: number, start: (number: number) => Promise<T>): Promise<T>[] {
-    const started: Promise<T>[] = [];
+  many<T>(count: number, start: (number: number) => Eventually<T>): Eventually<T>[] {
+    const started: Eventually<T>[] = [];
     for (let first = 0; first < count; first += GROUP) {
       const size = Math.min(GROUP, count - first);
-      const turn = this.admits(size) ? undefined : this.later(size, async () => undefined);
+      const turn = this.admits(size) ? undefined : this.later(size, () => undefined);
       for (let number = first; number < first + size; number++) {
         started.push(turn ? turn.then(() => start(number)) : start(number));
       }
@@ -52,7 +53,7 @@ export class Pacer {
     return true;
   }
 
-  private later<T>(size: number, start: () => Promise<T>): Promise<T> {
+  private later<T>(size: number, start: () => Eventually<T>): Promise<T> {
     return new Promise((resolve) => this.putOff.add({ size, start: () => resolve(start()) }));
   }
 

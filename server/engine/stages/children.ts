@@ -4,6 +4,7 @@ import type { CallKey } from "../../protocol/events.js";
 import type { Json } from "../../protocol/values.js";
 import { derive, nextTurn, Work, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import { after, allOf, recovering, type Eventually } from "../eventually.js";
 import { read } from "../expressions/evaluate.js";
 import { subjectOf } from "../expressions/scope.js";
 import { later, START } from "../thoughts/clock.js";
@@ -15,11 +16,11 @@ import type { Occasion, StageCall } from "./stage-call.js";
 /** `n` children of one occasion. Each goes on as it comes, and only if all fail is there a gap. */
 export function samples(stage: StageCall, occasion: Occasion, n: number): Flow {
   const { pacer } = stage.run;
-  if (n === 1) return pacer.one(() => child(stage, occasion, 0)).then(({ leaf }) => leaf);
+  if (n === 1) return pacer.one(() => after(child(stage, occasion, 0), ({ leaf }) => leaf));
 
   const children = pacer.many(n, (number) => child(stage, occasion, number));
-  const survivors = children.map((made) => made.then(withoutGap));
-  const verdict = Promise.all(children).then((made): Flows.Arrived => {
+  const survivors = children.map((made) => after(made, withoutGap));
+  const verdict = after(allOf(children), (made): Flows.Arrived => {
     watchForCopies(stage, made);
     const [first] = made;
     if (first?.leaf.kind !== "gap" || made.some(({ leaf }) => leaf.kind !== "gap")) return [];
@@ -44,26 +45,31 @@ interface Made {
   calls: CallKey[] | undefined;
 }
 
-export async function child(
+export function child(
   stage: StageCall,
   occasion: Occasion,
   number: number,
   turn = stage.context.turn,
-): Promise<Made> {
+): Eventually<Made> {
   const work = new Work(stage.site, "make", occasion.thoughts, turn, number);
   const context = stage.begin(occasion, work, turn);
   const origin = { parents: occasion.thoughts, site: stage.site, number, role: roleOf(stage) };
-  let leaf: Leaf | Promise<Leaf> | undefined;
-  try {
-    const value = await read(stage.argument("value"), context);
-    if (stage.args.has("parents")) origin.parents = await parentsUsed(stage, value, context);
-    leaf = accept(origin, value, context);
-  } catch (error) {
-    leaf = reject(origin, LocalFailure.from(error), context);
+
+  function ending(outcome: Eventually<Leaf> | undefined): Eventually<Made> {
+    work.end(stage.run);
+    if (!outcome) return child(stage, occasion, number, nextTurn(turn, "again"));
+    return after(outcome, (leaf) => ({ leaf, calls: context.trail.calls }));
   }
-  work.end(stage.run);
-  if (!leaf) return child(stage, occasion, number, nextTurn(turn, "again"));
-  return { leaf: leaf instanceof Promise ? await leaf : leaf, calls: context.trail.calls };
+  function made(value: Json): Eventually<Made> {
+    if (!stage.args.has("parents")) return ending(accept(origin, value, context));
+    return parentsUsed(stage, value, context).then((parents) =>
+      ending(accept({ ...origin, parents }, value, context)),
+    );
+  }
+  return recovering(
+    () => after(read(stage.argument("value"), context), made),
+    (error) => ending(reject(origin, LocalFailure.from(error), context)),
+  );
 }
 
 async function parentsUsed(stage: StageCall, value: Json, context: Context): Promise<Thought[]> {

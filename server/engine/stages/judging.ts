@@ -3,6 +3,7 @@ import { describe } from "../../language/operators.js";
 import type { Verdict } from "../../protocol/events.js";
 import type { Json } from "../../protocol/values.js";
 import { LocalFailure } from "../errors.js";
+import { after, allOf, type Eventually } from "../eventually.js";
 import { subjectOf } from "../expressions/scope.js";
 import { later, type Clock } from "../thoughts/clock.js";
 import * as Flows from "../thoughts/flow.js";
@@ -15,9 +16,9 @@ export type Opinion = Judgement<number>;
 
 export function score(stage: StageCall): Thoughts {
   const n = stage.count("n", 1);
-  const flow = Flows.mapOneToOne(stage.input.flow, async (entry) => {
+  const flow = Flows.mapOneToOne(stage.input.flow, (entry) => {
     const opinions = stage.run.pacer.many(n, (number) => opinionOf(stage, entry, number));
-    return withMean(stage, entry, await Promise.all(opinions));
+    return after(allOf(opinions), (given) => withMean(stage, entry, given));
   });
   return stage.input.into(flow);
 }
@@ -27,7 +28,7 @@ export function opinionOf(
   entry: Entry,
   number: number,
   clock = entry.clock,
-): Promise<Opinion> {
+): Eventually<Opinion> {
   return stage.judge("value", { ...stage.occasion(entry), clock }, asScore, { number });
 }
 
@@ -68,7 +69,7 @@ export function vote(stage: StageCall): Thoughts {
   return stage.input.into(flow);
 }
 
-export function ballotOn(stage: StageCall, all: Collected, number: number): Promise<Opinion> {
+export function ballotOn(stage: StageCall, all: Collected, number: number): Eventually<Opinion> {
   const { entries, clock } = all;
   const subject = subjectOf({ them: Flows.valuesOf(entries) });
   const asBallot = (value: Json) => {

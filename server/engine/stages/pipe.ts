@@ -7,6 +7,7 @@ import type { JsonRecord } from "../../protocol/values.js";
 import { evaluateCall, improvisedSite } from "../calls/call.js";
 import { enter, fork, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import { after, neverThrowing, recovering, type Eventually } from "../eventually.js";
 import { evaluate, readAll } from "../expressions/evaluate.js";
 import { INPUT, type Value } from "../expressions/scope.js";
 import { search } from "../search/search.js";
@@ -28,9 +29,11 @@ import { thriftily, type Consumer } from "./thrifty.js";
 
 type Implementation = (stage: StageCall) => Thoughts;
 
-function implementationOf(name: StageName): Implementation {
-  // Built on use, because the stages' modules import this one in turn.
-  const implementations: Record<StageName, Implementation> = {
+let implementations: Record<StageName, Implementation> | undefined;
+
+function apply(stage: StageCall): Thoughts {
+  // Built on first use, because the stages' modules import this one in turn.
+  implementations ??= {
     generate,
     branch,
     aggregate,
@@ -47,10 +50,10 @@ function implementationOf(name: StageName): Implementation {
     repeat,
     search,
   };
-  return implementations[name];
+  return implementations[stage.name](stage);
 }
 
-export function evaluatePipe(node: Ast.PipeExpression, context: Context): Value | Promise<Value> {
+export function evaluatePipe(node: Ast.PipeExpression, context: Context): Eventually<Value> {
   const name = stageNameOf(node, context);
   if (name) return applyStage(name, node, enter(context));
 
@@ -76,19 +79,25 @@ function applyStage(
   const site = outer.run.siteOf(node) ?? improvisedSite(node, outer);
   outer.run.blame.noteUse(site, outer.activation);
   const context = fork(outer);
-  const input = thoughtsBefore(node, site, outer, () => prepared);
-  const prepared: Promise<StageCall> = prepare(name, node, site, context, input);
-
-  const applied = prepared.then(async (stage) => {
-    const sparing = consumer && (await thriftily(stage, consumer));
-    return sparing ?? implementationOf(name)(stage);
-  });
-  return Thoughts.promised(
-    applied.catch((error) => {
-      const origin = { parents: [], site, number: -1 };
-      return input.into(fail(origin, LocalFailure.from(error), context));
-    }),
+  const input = thoughtsBefore(node, site, outer, async () => prepared);
+  const prepared: Eventually<StageCall> = neverThrowing(() =>
+    prepare(name, node, site, context, input),
   );
+  return Thoughts.promised(
+    recovering(
+      () => (consumer ? applySparingly(prepared, consumer) : after(prepared, apply)),
+      (error) => {
+        const origin = { parents: [], site, number: -1 };
+        return input.into(fail(origin, LocalFailure.from(error), context));
+      },
+    ),
+  );
+}
+
+async function applySparingly(prepared: Eventually<StageCall>, consumer: Consumer) {
+  // This waits even for a stage that is ready, since its consumer is prepared after it.
+  const stage = await prepared;
+  return (await thriftily(stage, consumer)) ?? apply(stage);
 }
 
 function thoughtsBefore(
@@ -103,40 +112,42 @@ function thoughtsBefore(
   return applyStage(upstream, input, context, context.run.options.thrifty ? consumer : undefined);
 }
 
-async function prepare(
+function prepare(
   name: StageName,
   node: Ast.PipeExpression,
   site: Site,
   context: Context,
   input: Thoughts,
-): Promise<StageCall> {
+): Eventually<StageCall> {
   const args = argumentsByName(STAGES[name], node.args);
-  const options = await optionsOf(name, args, context);
-  const admitted = admit(name, site, input, context);
-  return new StageCall(name, node, site, context, admitted, args, options);
+  return after(optionsOf(name, args, context), (options) => {
+    const admitted = admit(name, site, input, context);
+    return new StageCall(name, node, site, context, admitted, args, options);
+  });
 }
 
 /** The arguments that are evaluated once. A null counts as left out, so it can be passed on. */
-async function optionsOf(
+function optionsOf(
   name: StageName,
   args: Map<string, Ast.Expression>,
   context: Context,
-): Promise<Partial<JsonRecord>> {
+): Eventually<Partial<JsonRecord>> {
   // The argument of `with` is thoughts, which must not be read as a value.
   if (name === "with") return {};
   const rows = STAGES[name].parameters.filter((row) => row.evaluated === "once");
-  const nodes = rows.flatMap((row) => args.get(row.name) ?? []);
-  const values = (await readAll(nodes, context)).reverse();
+  const nodes = rows.map((row) => args.get(row.name)).filter((node) => node !== undefined);
 
-  const options: Partial<JsonRecord> = {};
-  for (const row of rows) {
-    const value = (args.has(row.name) ? values.pop() : null) ?? row.default;
-    const problem =
-      value === undefined ? row.isRequired && "it is missing" : mismatch(value, row.type);
-    if (problem) throw new LocalFailure(`The "${row.name}" of ${name} is wrong: ${problem}.`);
-    options[row.name] = value;
-  }
-  return options;
+  return after(readAll(nodes, context), (values) => {
+    const options: Partial<JsonRecord> = {};
+    for (const row of rows) {
+      const value = (args.has(row.name) ? values.shift() : null) ?? row.default;
+      const problem =
+        value === undefined ? row.isRequired && "it is missing" : mismatch(value, row.type);
+      if (problem) throw new LocalFailure(`The "${row.name}" of ${name} is wrong: ${problem}.`);
+      options[row.name] = value;
+    }
+    return options;
+  });
 }
 
 function join(stage: StageCall): Thoughts {

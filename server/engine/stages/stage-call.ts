@@ -7,6 +7,7 @@ import type { Json, JsonRecord } from "../../protocol/values.js";
 import { withCommas } from "../../protocol/text.js";
 import { derive, fork, Work, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import { after, recovering, type Eventually } from "../eventually.js";
 import { read } from "../expressions/evaluate.js";
 import type { Subject } from "../expressions/scope.js";
 import { MAX_COUNT } from "../limits.js";
@@ -88,28 +89,30 @@ export class StageCall {
   }
 
   /** Evaluates an argument that makes no thought. `accept` throws on a value of the wrong kind. */
-  async judge<T>(
+  judge<T>(
     name: string,
     occasion: Occasion,
     accept: (value: Json) => T,
     { number = 0, turn = this.context.turn } = {},
-  ): Promise<Judgement<T>> {
+  ): Eventually<Judgement<T>> {
     const work = new Work(this.site, "judge", occasion.thoughts, `${turn}|${name}`, number);
     const context = this.begin(occasion, work, turn);
     const { trail } = context;
-    try {
-      const value = accept(await read(this.argument(name), context));
-      return { value, clock: trail.clock, calls: trail.calls };
-    } catch (error) {
+    const passed = (value: Json): Judgement<T> => {
+      const judgement = { value: accept(value), clock: trail.clock, calls: trail.calls };
+      work.end(this.run);
+      return judgement;
+    };
+    const failed = (error: unknown): Judgement<T> => {
       const failure = LocalFailure.from(error);
       this.run.health.failed(this.site, "judgement", failure);
-      return { failure, clock: trail.clock, calls: trail.calls };
-    } finally {
       work.end(this.run);
-    }
+      return { failure, clock: trail.clock, calls: trail.calls };
+    };
+    return recovering(() => after(read(this.argument(name), context), passed), failed);
   }
 
-  test(name: string, occasion: Occasion, turn?: string): Promise<Judgement<boolean>> {
+  test(name: string, occasion: Occasion, turn?: string): Eventually<Judgement<boolean>> {
     return this.run.pacer.one(() => this.judge(name, occasion, asCondition, { turn }));
   }
 

@@ -29,19 +29,20 @@ export function takeTurn(stage: StageCall, turn: Turn): Thoughts {
   const { name, position, input, earlier } = turn;
   const outer = stage.at(turn.clock);
   const { declaration, depth } = outer.activation;
-  const args = [new Thoughts(input, Array.isArray(input) ? SOME : ONE), earlier];
-  const bindings = args.flatMap((thoughts) => (thoughts ? [Binding.of(thoughts)] : []));
+  const entries = Array.isArray(input) ? input : [input];
+  const bindings = [Binding.of(new Thoughts(input, Array.isArray(input) ? SOME : ONE))];
+  if (earlier) bindings.push(Binding.of(earlier));
 
   const context = derive(outer, {
     scope: blockScope(outer.scope, block?.names ?? [], bindings),
     turn: nextTurn(outer.turn, turn.step),
     activation: { name, declaration, from: { site, context: outer }, position, depth },
   });
-  const compute = async (own: Context) => {
+  const compute = (own: Context) => {
     if (!block) throw new LocalFailure(`${stage.name} needs a block.`);
     return evaluateBody(block, own);
   };
-  return lift(compute, { parents: thoughtsOf([input].flat()), site, number: 0 }, context);
+  return lift(compute, { parents: thoughtsOf(entries), site, number: 0 }, context);
 }
 
 /** Whether the block's results read as a list, by its syntax or by what it was seen to give. */

@@ -2,12 +2,13 @@
 import type { Site } from "../../protocol/sites.js";
 import { fork, type Context } from "../context.js";
 import { LocalFailure } from "../errors.js";
+import { after, recovering, type Eventually } from "../eventually.js";
 import { Callable, type Value } from "../expressions/scope.js";
 import { delayed } from "./flow.js";
 import { fail, make, type Origin } from "./making.js";
 import { ONE, Thoughts } from "./thoughts.js";
 
-type Compute = (context: Context) => Promise<Value>;
+type Compute = (context: Context) => Eventually<Value>;
 
 /** A plain value becomes a root. */
 export function rootOf(compute: Compute, site: Site, outer: Context, number = 0): Thoughts {
@@ -31,17 +32,17 @@ export function lift(
   const { trail } = context;
   const start = trail.clock;
 
-  async function lifted(): Promise<Thoughts> {
-    try {
-      const value = await compute(context);
-      if (value instanceof Callable) throw new LocalFailure(`${value.name} is not a value.`);
-      if (value instanceof Thoughts) {
-        return trail.clock === start ? value : value.into(delayed(value.flow, trail.clock));
-      }
-      return new Thoughts(make(originOfValue(context), value, context), ONE);
-    } catch (error) {
-      return new Thoughts(fail(origin, LocalFailure.from(error), context), ONE);
+  function lifted(value: Value): Thoughts {
+    if (value instanceof Callable) throw new LocalFailure(`${value.name} is not a value.`);
+    if (value instanceof Thoughts) {
+      return trail.clock === start ? value : value.into(delayed(value.flow, trail.clock));
     }
+    return new Thoughts(make(originOfValue(context), value, context), ONE);
   }
-  return Thoughts.promised(lifted());
+  return Thoughts.promised(
+    recovering(
+      () => after(compute(context), lifted),
+      (error) => new Thoughts(fail(origin, LocalFailure.from(error), context), ONE),
+    ),
+  );
 }

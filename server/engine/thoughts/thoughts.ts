@@ -1,4 +1,5 @@
 import type { Site } from "../../protocol/sites.js";
+import { after, type Eventually } from "../eventually.js";
 import { collect, type Collected, type Flow } from "./flow.js";
 
 /** What the syntax alone says about a pipeline's thoughts. */
@@ -19,13 +20,14 @@ export class Thoughts {
 
   constructor(
     readonly flow: Flow,
-    readonly shape: Shape | Promise<Shape>,
+    readonly shape: Eventually<Shape>,
     /** The stage upstream whose `goal` or `until` was never met. Ask once all has arrived. */
     readonly unmet: () => Site | undefined = () => undefined,
   ) {}
 
-  /** Stands in for thoughts whose pipeline is still being set up. */
-  static promised(promise: Promise<Thoughts>): Thoughts {
+  /** The thoughts, or a stand-in while their pipeline is still being set up. */
+  static promised(promise: Eventually<Thoughts>): Thoughts {
+    if (promise instanceof Thoughts) return promise;
     let settled: Thoughts | undefined;
     const flow = promise.then((thoughts) => (settled = thoughts).flow);
     const shape = promise.then((thoughts) => thoughts.shape);
@@ -37,8 +39,8 @@ export class Thoughts {
   }
 
   /** What a stage makes of these thoughts. */
-  into(flow: Flow, reshape?: (shape: Shape) => Shape | Promise<Shape>): Thoughts {
-    return new Thoughts(flow, reshape ? this.reshaped(reshape) : this.shape, this.unmet);
+  into(flow: Flow, reshape?: (shape: Shape) => Eventually<Shape>): Thoughts {
+    return new Thoughts(flow, reshape ? after(this.shape, reshape) : this.shape, this.unmet);
   }
 
   readingAs(isList: boolean): Thoughts {
@@ -48,9 +50,5 @@ export class Thoughts {
   /** Marks these as coming from a stage with a condition to meet. */
   seeking(site: Site, wasMet: () => boolean): Thoughts {
     return new Thoughts(this.flow, this.shape, () => (wasMet() ? this.unmet() : site));
-  }
-
-  private reshaped(reshape: (shape: Shape) => Shape | Promise<Shape>): Shape | Promise<Shape> {
-    return this.shape instanceof Promise ? this.shape.then(reshape) : reshape(this.shape);
   }
 }
