@@ -32,7 +32,8 @@ function fill(folder) {
   store.prepare();
   const reply = { text: "word ".repeat(100), finish: "stop", usage: { input: 1, output: 1 } };
   for (let at = 0; at < STORED_SAMPLES; at++) {
-    store.keepSample(String(at).padStart(32, "0"), { ...reply, usd: null, ms: 1 });
+    const key = String(at).padStart(32, "0");
+    store.keepSamples([{ key, reply: { ...reply, usd: null, ms: 1 } }]);
   }
   store.close();
 }

@@ -5,6 +5,7 @@ import { UsageError } from "../../engine/errors.js";
 import { isLiveOnly, type RunEvent, type RunHeader } from "../../protocol/events.js";
 import { explainFileError } from "../file-errors.js";
 import { writeAll } from "./append.js";
+import type { Sample } from "./samples.js";
 import type { Store } from "./store.js";
 
 const BUFFER_CHARACTERS = 64_000;
@@ -23,6 +24,7 @@ export interface RecorderOptions {
 export class Recorder {
   private descriptor?: number;
   private pending = "";
+  private paid: Sample[] = [];
   private timer?: NodeJS.Timeout;
   private hasFailed = false;
 
@@ -46,14 +48,14 @@ export class Recorder {
 
   record(event: RunEvent): void {
     if (isLiveOnly(event)) return;
-    const isPaid = event.type === "reply" && !event.cached && !event.reply?.invented;
-    if (isPaid && event.reply) {
-      const { key, reply } = event;
-      this.persist(() => this.options.store.keepSample(key, reply));
+    if (event.type === "reply" && event.reply && !event.cached && !event.reply.invented) {
+      // Replies that came together are written together. This is queued ahead of their readers.
+      if (this.paid.length === 0) queueMicrotask(() => this.flush());
+      this.paid.push({ key: event.key, reply: event.reply });
     }
     if (this.descriptor === undefined) return;
     this.pending += lineOf(event);
-    if (isPaid || isUrgent(event) || this.pending.length > BUFFER_CHARACTERS) this.flush();
+    if (isUrgent(event) || this.pending.length > BUFFER_CHARACTERS) this.flush();
     else this.timer ??= setTimeout(() => this.flushOnTime(), BUFFER_MS).unref();
   }
 
@@ -76,8 +78,10 @@ export class Recorder {
   }
 
   private flush(): void {
-    const lines = this.pending;
+    const { paid, pending: lines } = this;
+    this.paid = [];
     this.pending = "";
+    if (paid.length > 0) this.persist(() => this.options.store.keepSamples(paid));
     // The line break ends whatever a failed write left torn.
     if (lines !== "") this.persist(() => this.write(this.hasFailed ? `\n${lines}` : lines));
   }

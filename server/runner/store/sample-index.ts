@@ -14,13 +14,23 @@ const ENTRY = /^\n\S+ ([\w-]+) (\d+) (\d+);/;
 const LONGEST_ENTRY = 256;
 
 export class SampleIndex {
+  private readonly shards: string[] = [];
+
   constructor(readonly folder: string) {}
 
-  /** One write in append mode, so that processes can share a file. Gives the bytes written. */
-  add(key: CallKey, { segment, offset, length }: Address): number {
-    const entry = `\n${key} ${segment} ${offset} ${length};`;
-    fs.appendFileSync(this.shardOf(key), entry);
-    return entry.length;
+  /** One write to each file, in append mode, so that processes can share it. Gives the bytes. */
+  add(addresses: [CallKey, Address][]): number {
+    const additions = new Map<string, string>();
+    for (const [key, { segment, offset, length }] of addresses) {
+      const shard = this.shardOf(key);
+      additions.set(shard, `${additions.get(shard) ?? ""}\n${key} ${segment} ${offset} ${length};`);
+    }
+    let bytes = 0;
+    for (const [shard, entries] of additions) {
+      fs.appendFileSync(shard, entries);
+      bytes += entries.length;
+    }
+    return bytes;
   }
 
   /** The address added last. */
@@ -55,8 +65,9 @@ export class SampleIndex {
 
   private shardOf(key: CallKey): string {
     let hash = 0;
-    for (const character of key) hash = (hash * 31 + character.charCodeAt(0)) % 65_521;
-    return join(this.folder, (hash % 256).toString(16).padStart(2, "0"));
+    for (let at = 0; at < key.length; at++) hash = (hash * 31 + key.charCodeAt(at)) % 65_521;
+    const number = hash % 256;
+    return (this.shards[number] ??= join(this.folder, number.toString(16).padStart(2, "0")));
   }
 }
 

@@ -12,6 +12,11 @@ import { SampleIndex, type Address } from "./sample-index.js";
 /** A full store loses a segment at a time. */
 const SEGMENT_BYTES = 4_000_000;
 
+export interface Sample {
+  key: CallKey;
+  reply: Reply;
+}
+
 interface OpenSegment {
   name: string;
   descriptor: number;
@@ -41,15 +46,22 @@ export class SampleCache {
     }
   }
 
-  /** The system has the reply when this returns. Gives the bytes written. */
-  keep(key: CallKey, reply: Reply): number {
+  /** The system has the replies when this returns. Gives the bytes written. */
+  keep(samples: Sample[]): number {
     try {
       const segment = (this.segment ??= this.startSegment());
-      const offset = segment.size;
-      const length = writeAll(segment.descriptor, `${JSON.stringify({ key, reply })}\n`);
-      segment.size += length;
+      const addresses: [CallKey, Address][] = [];
+      let lines = "";
+      for (const { key, reply } of samples) {
+        const line = `${JSON.stringify({ key, reply })}\n`;
+        const length = Buffer.byteLength(line);
+        addresses.push([key, { segment: segment.name, offset: segment.size, length }]);
+        segment.size += length;
+        lines += line;
+      }
+      const written = writeAll(segment.descriptor, lines);
       if (segment.size >= SEGMENT_BYTES) this.close();
-      return length + this.index.add(key, { segment: segment.name, offset, length });
+      return written + this.index.add(addresses);
     } catch (error) {
       // After a torn write the offsets are unknown, so the next reply starts a new segment.
       this.close();

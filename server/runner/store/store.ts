@@ -1,9 +1,7 @@
 // A folder of saved runs, cached samples and memory, which several processes may use at once.
 import * as fs from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { Reply } from "../../protocol/calls.js";
-import type { CallKey } from "../../protocol/events.js";
-import { SampleCache } from "./samples.js";
+import { SampleCache, type Sample } from "./samples.js";
 import { holdToLimit, STORE_PARTS } from "./upkeep.js";
 
 export const DEFAULT_STORE = ".thicket";
@@ -65,8 +63,8 @@ export class Store {
     this.writingSince = startedAt;
   }
 
-  keepSample(key: CallKey, reply: Reply): void {
-    this.noteAdded(this.samples.keep(key, reply));
+  keepSamples(samples: Sample[]): void {
+    this.noteAdded(this.samples.keep(samples));
   }
 
   noteAdded(bytes: number): void {

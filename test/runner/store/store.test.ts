@@ -11,7 +11,7 @@ function replyOf(text) {
 function keep(folder, samples, megabytes?) {
   const store = new Store(folder, megabytes);
   store.prepare();
-  for (const [key, text] of Object.entries(samples)) store.keepSample(key, replyOf(text));
+  store.keepSamples(Object.entries(samples).map(([key, text]) => ({ key, reply: replyOf(text) })));
   store.close();
 }
 
