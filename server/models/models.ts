@@ -71,8 +71,6 @@ export function createModels(settings: ModelSettings, editorModels?: EditorModel
 
 /** A process with time to spare may call this ahead of need. */
 export function loadServerCode() {
-  // Node loads its own HTTP classes on first use, which takes as long again.
-  void Response;
   return Promise.all([import("./server/endpoint.js"), import("./server/server-model.js")]);
 }
 

@@ -1,61 +1,44 @@
-// The `openai` client, held to one address: its headers, retries and redirects are ours to decide.
+// The two things that are asked of a server, and what its answers to them hold.
 import type { IncomingMessage } from "node:http";
 import OpenAI from "openai";
 import { Stream } from "openai/streaming";
+import { LocalFailure } from "../../engine/errors.js";
 import { excerpt, messageOf } from "../../protocol/text.js";
 import { isRecord, type Json, type JsonRecord } from "../../protocol/values.js";
 import type { Address } from "./address.js";
+import { Client } from "./client.js";
 import { Complaint, complaintIn } from "./complaint.js";
-import { Body, send } from "./http.js";
+import { Body } from "./http.js";
 import { hideKey } from "./secrecy.js";
-
-/** Callers keep their own time, through the signal. */
-const NO_TIMEOUT = 2 ** 31 - 1;
 
 /** Both of its methods fail with a `Complaint`, in which the key is hidden. */
 export class Connection {
-  private readonly client: OpenAI;
-  /**
-   * What really came of each request. The client is shown only a success, as it would drop the body
-   * of an error that isn't in OpenAI's shape, and the cause of a timeout.
-   */
-  private readonly outcomes = new WeakMap<Response, Promise<IncomingMessage>>();
+  private readonly client: Client;
 
   constructor(private readonly address: Address) {
-    const headers = headersFor(address);
-    this.client = new OpenAI({
-      baseURL: address.baseUrl,
-      defaultQuery: address.query,
-      apiKey: "unused",
-      maxRetries: 0,
-      timeout: NO_TIMEOUT,
-      logLevel: "off",
-      // The client's headers are dropped whole: it fills them from OPENAI_* for any host.
-      fetch: async (url, init = {}) => {
-        const outcome = send(String(url), init, headers);
-        await Promise.allSettled([outcome]);
-        const response = new Response();
-        this.outcomes.set(response, outcome);
-        return response;
-      },
-    });
+    this.client = new Client(address);
   }
 
   async listModels(signal: AbortSignal): Promise<Json> {
     try {
-      const body = await this.bodyOf(await this.client.models.list({ signal }).asResponse());
+      const body = await bodyOf(await this.client.outcomeOf(this.client.models.list({ signal })));
       return parseBody(await body.text());
     } catch (error) {
       throw this.explain(error);
     }
   }
 
-  /** The events of a completion. A server that doesn't stream gives one, which holds it all. */
-  async *complete(request: JsonRecord, controller: AbortController): AsyncGenerator<JsonRecord> {
+  /** Hands on the events of a completion. A server that doesn't stream gives one, with it all. */
+  async complete(
+    request: JsonRecord,
+    controller: AbortController,
+    onEvent: (event: JsonRecord) => void,
+  ): Promise<void> {
     try {
       const options = { body: request, signal: controller.signal };
-      const response = await this.client.post("/chat/completions", options).asResponse();
-      const body = await this.bodyOf(response);
+      const body = await bodyOf(
+        await this.client.outcomeOf(this.client.post("/chat/completions", options)),
+      );
       // All that the client needs of a response is a body to iterate.
       const events = body.isStream
         ? Stream.fromSSEResponse<Json>({ body } as unknown as Response, controller, this.client)
@@ -64,25 +47,11 @@ export class Connection {
         body.markEndOfEvent();
         const failure = complaintIn(event);
         if (failure) throw new Complaint(failure);
-        if (isRecord(event)) yield event;
+        if (isRecord(event)) onEvent(event);
       }
     } catch (error) {
-      throw this.explain(error);
+      throw error instanceof LocalFailure ? error : this.explain(error);
     }
-  }
-
-  private async bodyOf(response: Response): Promise<Body> {
-    const incoming = await (this.outcomes.get(response) as Promise<IncomingMessage>);
-    const { statusCode = 0, statusMessage = "", headers } = incoming;
-    if (statusCode < 300) return Body.of(incoming);
-
-    const text = await Body.of(incoming)
-      .then((body) => body.text())
-      .catch(() => "");
-    const json = parseLeniently(text);
-    const plain = text.trimStart().startsWith("<") ? statusMessage : text;
-    const fields = complaintIn(json) ?? complaintIn({ error: json ?? plain }) ?? {};
-    throw new Complaint(fields, statusCode, headers);
   }
 
   private explain(error: unknown): Complaint {
@@ -91,23 +60,18 @@ export class Connection {
   }
 }
 
-function headersFor({ provider, key }: Address): Record<string, string> {
-  const { name } = provider;
-  const { OPENAI_ORG_ID, OPENAI_PROJECT_ID } = process.env;
-  const headers = Object.entries({
-    accept: "application/json",
-    "accept-encoding": "identity",
-    "content-type": "application/json",
-    "user-agent": "thicket",
-    authorization: key && `Bearer ${key}`,
-    ...(name === "azure" && { "api-key": key }),
-    ...(name === "anthropic" && { "x-api-key": key, "anthropic-version": "2023-06-01" }),
-    ...(name === "openai" && {
-      "openai-organization": OPENAI_ORG_ID,
-      "openai-project": OPENAI_PROJECT_ID,
-    }),
-  });
-  return Object.fromEntries(headers.filter((entry): entry is [string, string] => !!entry[1]));
+/** Of a success. Anything else is thrown as a complaint. */
+async function bodyOf(incoming: IncomingMessage): Promise<Body> {
+  const { statusCode = 0, statusMessage = "", headers } = incoming;
+  if (statusCode < 300) return Body.of(incoming);
+
+  const text = await Body.of(incoming)
+    .then((body) => body.text())
+    .catch(() => "");
+  const json = parseLeniently(text);
+  const plain = text.trimStart().startsWith("<") ? statusMessage : text;
+  const fields = complaintIn(json) ?? complaintIn({ error: json ?? plain }) ?? {};
+  throw new Complaint(fields, statusCode, headers);
 }
 
 function parseBody(text: string): Json {

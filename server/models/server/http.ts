@@ -38,22 +38,29 @@ export async function send(
 export class Body {
   /** Judged by how it begins, since servers mislabel it. */
   isStream = false;
-  private readonly pieces: AsyncIterator<Buffer>;
-  private first?: Buffer;
+  /** What has come and is not yet read. The stream's own iterator costs far more to set up. */
+  private readonly pieces: Buffer[] = [];
+  private ending?: { error?: unknown };
+  private wake?: () => void;
   private bytes = 0;
 
   private constructor(private readonly incoming: IncomingMessage) {
-    this.pieces = incoming[Symbol.asyncIterator]();
+    incoming.on("data", (piece: Buffer) => this.receive(piece));
+    incoming.on("end", () => this.end());
+    incoming.on("error", (error) => this.end(error));
   }
 
   static async of(incoming: IncomingMessage): Promise<Body> {
     const body = new Body(incoming);
-    let opening;
-    do {
-      body.first = await body.read();
-      opening = body.first?.toString().trimStart();
-    } while (opening === "");
-    body.isStream = !/^[[{<]/.test(opening ?? "");
+    for (let piece = await body.read(); piece; piece = await body.read()) {
+      const opening = piece.toString().trimStart();
+      if (opening === "") continue;
+      body.isStream = !/^[[{<]/.test(opening);
+      body.pieces.unshift(piece);
+      body.bytes = 0;
+      return body;
+    }
+    body.isStream = true;
     return body;
   }
 
@@ -62,8 +69,13 @@ export class Body {
     this.bytes = 0;
   }
 
-  async *[Symbol.asyncIterator](): AsyncGenerator<Buffer> {
-    for (let piece = this.first; piece; piece = await this.read()) yield piece;
+  [Symbol.asyncIterator](): AsyncIterator<Buffer> {
+    return {
+      next: async () => {
+        const value = await this.read();
+        return value ? { value } : { value, done: true };
+      },
+    };
   }
 
   async text(): Promise<string> {
@@ -72,12 +84,25 @@ export class Body {
     return new TextDecoder().decode(Buffer.concat(pieces));
   }
 
+  private receive(piece: Buffer): void {
+    this.pieces.push(piece);
+    this.wake?.();
+  }
+
+  private end(error?: unknown): void {
+    this.ending ??= { error };
+    this.wake?.();
+  }
+
   private async read(): Promise<Buffer | undefined> {
-    const next = await this.pieces.next();
-    if (next.done) return undefined;
-    this.bytes += next.value.length;
+    if (this.pieces.length === 0 && !this.ending) {
+      await new Promise<void>((resolve) => (this.wake = resolve));
+    }
+    const piece = this.pieces.shift();
+    if (!piece && this.ending?.error) throw this.ending.error;
+    this.bytes += piece?.length ?? 0;
     const most = this.isStream ? MOST_MEGABYTES.event : MOST_MEGABYTES.body;
-    if (this.bytes <= most * 2 ** 20) return next.value;
+    if (this.bytes <= most * 2 ** 20) return piece;
     this.incoming.destroy();
     throw new Complaint({ code: "oversize", message: `The limit is ${most} MB at a time.` });
   }
