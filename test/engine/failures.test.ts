@@ -90,14 +90,14 @@ describe("a failure stays local", () => {
 describe("status", () => {
   test("a fatal error ends the run at once, and aborts what is in flight", async () => {
     const reply = (text) =>
-      text.startsWith("1")
+      text.startsWith("2")
         ? Promise.reject(new FatalError("The key is wrong."))
         : new Promise(() => {});
     const { status, error, batches } = await run("[1, 2] | branch(it) | generate(try(p(it)))", {
       reply,
     });
     expect([status, error]).toEqual(["failed", "The key is wrong."]);
-    expect(batches[1].signal.aborted).toBe(true);
+    expect(batches[0].signal.aborted).toBe(true);
   });
 
   test("a run that makes no calls can be stopped", async () => {

@@ -6,7 +6,6 @@ import type { JsonRecord } from "../../protocol/values.js";
 import { compareTexts } from "../../protocol/text.js";
 import type { Model } from "../model.js";
 import type { Run } from "../run/run.js";
-import { whenAborted } from "./foreign.js";
 
 interface Errand {
   model: Model;
@@ -18,36 +17,52 @@ interface Errand {
 interface Wanted {
   key: CallKey;
   number: number;
-  resolve(reply: Promise<Reply>): void;
+  resolve(reply: Reply): void;
+  reject(reason: unknown): void;
+}
+
+interface Group {
+  errand: Errand;
+  samples: Wanted[];
 }
 
 export class Dispatcher {
-  private gathering = new Map<string, { errand: Errand; samples: Wanted[] }>();
+  private readonly gathering = new Map<string, Group>();
+  private isDraining = false;
 
   constructor(private readonly run: Run) {}
 
-  /** All that is asked of one batch before the next tick goes together. */
+  /** All that is asked of one batch before the engine next waits goes together. */
   send(batch: string, describe: () => Errand, key: CallKey, number: number): Promise<Reply> {
-    if (this.gathering.size === 0) setImmediate(() => this.flush());
+    if (!this.isDraining) void this.drain();
     const group = this.gathering.get(batch) ?? { errand: describe(), samples: [] };
     this.gathering.set(batch, group);
-    return new Promise((resolve) => group.samples.push({ key, number, resolve }));
+    return new Promise((resolve, reject) => group.samples.push({ key, number, resolve, reject }));
   }
 
-  private flush(): void {
-    const groups = this.gathering;
-    this.gathering = new Map();
-    for (const { errand, samples } of groups.values()) {
-      samples.sort((a, b) => a.number - b.number || compareTexts(a.key, b.key));
-      const controller = this.run.newController();
-      const { signal } = controller;
-      const aborted = whenAborted(signal);
-      const replies = this.start(errand, samples, signal).map((one) =>
-        Promise.race([aborted, one]),
-      );
-      samples.forEach((sample, at) => sample.resolve(replies[at] ?? aborted));
-      void Promise.allSettled(replies).then(() => this.run.release(controller));
+  /** One at a time, so that the server works on the first while the rest are made ready. */
+  private async drain(): Promise<void> {
+    this.isDraining = true;
+    await branchesSettle();
+    for (const [batch, group] of this.gathering) {
+      this.gathering.delete(batch);
+      this.dispatch(group);
+      await branchesSettle();
     }
+    this.isDraining = false;
+  }
+
+  private dispatch({ errand, samples }: Group): void {
+    samples.sort((a, b) => a.number - b.number || compareTexts(a.key, b.key));
+    const controller = this.run.newController();
+    const { signal } = controller;
+    // A model may not heed the signal.
+    const abandon = () => samples.forEach((sample) => sample.reject(signal.reason));
+    signal.addEventListener("abort", abandon);
+
+    const replies = this.start(errand, samples, signal);
+    const delivered = samples.map(({ resolve, reject }, at) => replies[at]?.then(resolve, reject));
+    void Promise.all(delivered).then(() => this.run.release(controller));
   }
 
   private start(errand: Errand, samples: Wanted[], signal: AbortSignal): Promise<Reply>[] {
@@ -75,4 +90,9 @@ export class Dispatcher {
       return samples.map(() => Promise.reject(error));
     }
   }
+}
+
+/** Resolves once every branch has gone as far as it can, but before any more replies are read. */
+function branchesSettle(): Promise<void> {
+  return new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
 }
