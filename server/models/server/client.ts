@@ -2,7 +2,7 @@
 import type { IncomingMessage } from "node:http";
 import OpenAI from "openai";
 import type { Address } from "./address.js";
-import { send } from "./http.js";
+import { send, type Sent } from "./http.js";
 
 type Options = Parameters<OpenAI["buildRequest"]>[0];
 type Built = Awaited<ReturnType<OpenAI["buildRequest"]>>;
@@ -11,17 +11,12 @@ type Built = Awaited<ReturnType<OpenAI["buildRequest"]>>;
  * What the client takes for a response. It is shown only a success, as it would drop the body of an
  * error that isn't in OpenAI's shape, and the cause of a timeout.
  */
-class Exchange {
-  readonly ok = true;
-  readonly headers = new Map<string, string>();
-
-  constructor(readonly outcome: Promise<IncomingMessage>) {
-    // It may fail before the client has handed it back.
-    outcome.catch(() => {});
-  }
+interface Exchange extends Sent {
+  ok: true;
+  headers: Map<string, string>;
 }
 
-/** Uses none of the classes of `fetch`, which take 40 ms to load. Callers keep their own time. */
+/** Builds none of the classes of `fetch`, which are slow. Callers keep their own time. */
 export class Client extends OpenAI {
   private readonly ownHeaders: Record<string, string>;
 
@@ -47,8 +42,11 @@ export class Client extends OpenAI {
     return { req: req as Built["req"], url: this.buildURL(path, undefined), timeout: 0 };
   }
 
+  /** The client then loads `Headers` for its log, which is best done while the server works. */
   override async fetchWithTimeout(url: unknown, init: RequestInit = {}): Promise<Response> {
-    return new Exchange(send(String(url), init, this.ownHeaders)) as unknown as Response;
+    const { outcome } = await send(String(url), init, this.ownHeaders);
+    const exchange: Exchange = { ok: true, headers: new Map(), outcome };
+    return exchange as unknown as Response;
   }
 }
 

@@ -1,20 +1,27 @@
 // Requests over node:http. `fetch` costs a few milliseconds more for each, which shows when a level
 // of a search sends fifty at once, and it gives up on a queued request after five minutes.
-import { request, type IncomingMessage } from "node:http";
+import { request, type ClientRequest, type IncomingMessage } from "node:http";
+import { deferred } from "../deferred.js";
 import { Complaint } from "./complaint.js";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 /** A whole body may hold many replies. An event holds one, and the client is slow on long ones. */
 const MOST_MEGABYTES = { body: 32, event: 2 };
 
-/** Resolves once the response begins. A redirect is a response like any other. */
+export interface Sent {
+  /** Resolves once the response begins. A redirect is a response like any other. */
+  outcome: Promise<IncomingMessage>;
+}
+
+/** Resolves once the request has left, or has failed to. */
 export async function send(
   url: string,
   { method, body, signal }: RequestInit,
   headers: Record<string, string>,
-): Promise<IncomingMessage> {
+): Promise<Sent> {
   const start = url.startsWith("https:") ? (await import("node:https")).request : request;
-  return new Promise((resolve, reject) => {
+  const left = deferred<void>();
+  const outcome = new Promise<IncomingMessage>((resolve, reject) => {
     signal?.throwIfAborted();
     const outgoing = start(url, { method, headers }, resolve);
     outgoing.on("error", (error: NodeJS.ErrnoException) => {
@@ -23,14 +30,23 @@ export async function send(
       reject(wasStale ? new Complaint(failure) : error);
     });
     signal?.addEventListener("abort", () => outgoing.destroy(), { once: true });
-    outgoing.once("socket", (socket) => {
-      if (!socket.connecting) return;
-      const failure = { type: "network", code: "CONNECT_TIMEOUT" };
-      const timer = setTimeout(() => outgoing.destroy(new Complaint(failure)), CONNECT_TIMEOUT_MS);
-      socket.once("connect", () => clearTimeout(timer));
-      outgoing.once("close", () => clearTimeout(timer));
-    });
-    outgoing.end(body ?? undefined);
+    if (!outgoing.reusedSocket) limitTimeToConnect(outgoing);
+    outgoing.end(body ?? undefined, left.resolve);
+  });
+  // A server may answer before it has read the whole request.
+  const hasLeft = () => left.resolve();
+  outcome.then(hasLeft, hasLeft);
+  await left.promise;
+  return { outcome };
+}
+
+function limitTimeToConnect(outgoing: ClientRequest): void {
+  outgoing.once("socket", (socket) => {
+    if (!socket.connecting) return;
+    const failure = { type: "network", code: "CONNECT_TIMEOUT" };
+    const timer = setTimeout(() => outgoing.destroy(new Complaint(failure)), CONNECT_TIMEOUT_MS);
+    socket.once("connect", () => clearTimeout(timer));
+    outgoing.once("close", () => clearTimeout(timer));
   });
 }
 
