@@ -8,6 +8,7 @@ import { registerEvaluation } from "./evaluation/commands.js";
 import { LanguageServer } from "./language-server.js";
 import { registerAnnotations } from "./results/annotations.js";
 import { registerHovers } from "./results/hovers.js";
+import { anticipateRuns } from "./runs/anticipate.js";
 import { sendCostContext } from "./runs/cost-context.js";
 import { LatestRuns } from "./runs/latest.js";
 import { LiveRuns } from "./runs/live.js";
@@ -31,6 +32,7 @@ const FEATURES: ((services: Services) => vscode.Disposable)[] = [
   serveView,
   followSource,
   registerDebugger,
+  anticipateRuns,
 ];
 
 let active: Services | undefined;

@@ -33,6 +33,11 @@ export class LiveRuns {
     return this.usedAddresses.has(baseUrl);
   }
 
+  /** Gets ready for a run of this file. */
+  expect(file: string): void {
+    if (this.runs.size === 0) this.spare.prepare(file, workingFolder(file));
+  }
+
   /** Starts a run that the view and the source follow, in place of its file's earlier one. */
   async start(spec: RunSpec, options: ProcessOptions = {}): Promise<LiveRun> {
     while (this.all().some(({ run }) => run.file === spec.file)) await this.stop(spec.file);

@@ -11,7 +11,11 @@ const KEPT_FOR_MS = 5 * 60_000;
 export class Spare {
   private waiting?: { child: ChildProcess; cwd: string | undefined; expiry: NodeJS.Timeout };
 
+  /** One that is waiting in the same folder will do, and waits anew. */
   prepare(file: string, cwd: string | undefined): void {
+    if (this.waiting?.child.connected && this.waiting.cwd === cwd) {
+      return void this.waiting.expiry.refresh();
+    }
     this.discard();
     const child = startRunProcess({ cwd });
     child.on("message", ignore).on("error", ignore);

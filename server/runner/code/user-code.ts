@@ -29,11 +29,8 @@ export async function loadUserCode(
   program: Program,
   sources: Record<string, string> = {},
 ): Promise<UserCode> {
-  const targets = [...program.modules.values()]
-    .flatMap((module) => [...module.scope.values()])
-    .filter((definition) => definition.kind === "foreign");
-  const paths = [...new Set(targets.map(({ path }) => path))];
-  const { hashes, files, locate } = await importFiles(paths, sources);
+  const targets = targetsIn(program);
+  const { hashes, files, locate } = await importFiles(pathsOf(targets), sources);
 
   function functionOf({ path, name }: ForeignFunction): Callable {
     const found = files.get(path)?.[name];
@@ -67,6 +64,22 @@ export async function loadUserCode(
       }
     },
   };
+}
+
+/** Does the slow half of loading, which runs nothing, ahead of need. */
+export async function bundleUserCode(program: Program): Promise<void> {
+  const paths = pathsOf(targetsIn(program));
+  if (paths.length > 0) await cachedBundle(paths, {});
+}
+
+function targetsIn({ modules }: Program): ForeignFunction[] {
+  return [...modules.values()]
+    .flatMap((module) => [...module.scope.values()])
+    .filter((definition) => definition.kind === "foreign");
+}
+
+function pathsOf(targets: ForeignFunction[]): string[] {
+  return [...new Set(targets.map(({ path }) => path))];
 }
 
 function isBug(error: unknown): boolean {

@@ -13,7 +13,11 @@ const GUARD = `
   setInterval(() => isOrphan() && process.kill(process.pid, "SIGKILL"), 500);
 `;
 
+const parent = process.ppid;
+let guard: Worker | undefined;
+
 /** Kills this process once its parent is gone. It has its own thread, so no loop can hold it up. */
 export function dieWithParent(): void {
-  new Worker(GUARD, { eval: true, workerData: process.ppid, execArgv: [] }).unref();
+  guard ??= new Worker(GUARD, { eval: true, workerData: parent, execArgv: [] });
+  guard.unref();
 }

@@ -4,6 +4,7 @@ import { UsageError } from "../../engine/errors.js";
 import { loadServerCode } from "../../models/models.js";
 import type { CallKey } from "../../protocol/events.js";
 import type { FromRunProcess, RunSpec, ToRunProcess } from "../../protocol/run-messages.js";
+import { bundleUserCode } from "../code/user-code.js";
 import { loadProgram } from "../load.js";
 import { checkFile } from "../program.js";
 import { runTests } from "../run-tests.js";
@@ -59,6 +60,8 @@ export function serveRuns<
 
   async function serve(job: Promise<FromRunProcess>): Promise<void> {
     isBusy = true;
+    // Not sooner, as a command line needs the other core until now.
+    dieWithParent();
     await outbox.send(await job.catch(refusalOf));
     // User code may have left timers running.
     process.stderr.write("", () => process.exit());
@@ -94,15 +97,18 @@ export function serveRuns<
   process.on("SIGINT", cancel).on("SIGTERM", cancel).on("disconnect", cancel);
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   setInterval(() => void outbox.send({ type: "alive" }), HEARTBEAT_MS);
-  dieWithParent();
   return { send: (message) => void outbox.send(message) };
 }
 
-/** The checker remembers what it has parsed. */
+/** The checker remembers what it has parsed. None of the user's code is run. */
 function prepare(file: string, isSpare = false): void {
-  if (isSpare) void loadServerCode();
+  if (isSpare) {
+    dieWithParent();
+    void loadServerCode();
+  }
   try {
-    checkFile(file);
+    const program = checkFile(file);
+    if (isSpare) bundleUserCode(program).catch(() => {});
   } catch {
     // The run will say what is wrong.
   }

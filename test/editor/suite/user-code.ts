@@ -26,6 +26,23 @@ export const userCode = {
     assert.ok(uptime > 0.9, "It was started before it was needed.");
   },
 
+  async "opening a source gets a process ready, which runs none of its code"() {
+    await execute("thicket.stop");
+    const mark = write("loaded.txt", "no").fsPath;
+    write(
+      "opened.ts",
+      `import * as fs from "node:fs";
+      fs.writeFileSync(${JSON.stringify(mark)}, "yes");
+      export const uptime = () => process.uptime();`,
+    );
+    const source = 'use { uptime } from "./opened.ts"\ntopology main() { 1 | generate(uptime()) }';
+    const { uri } = await open("opened.tot", source);
+    await sleep(1500);
+    assert.equal(readFileSync(mark, "utf8"), "no");
+    const { result } = await execute("thicket.run", uri);
+    assert.ok(result[0].value > 1, "It was started before it was needed.");
+  },
+
   async "a function that exits fails its run, and says so"() {
     const { status, error } = await runWith("exits", "process.exit(3);");
     assert.notEqual(status, "done");
