@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { SCHEDULES } from "../../server/language/stages.js";
 import { programOf, runSource } from "../support/engine.js";
 
@@ -133,4 +133,14 @@ test("a stage too wide to start at once loses no thought and splits no request",
   const { values, stats } = await runSource(source, { reply: (text) => text.match(/\d+/)[0] });
   expect(values).toEqual([...Array(1500).keys()]);
   expect(stats).toMatchObject({ calls: 4500, requests: 1500, rounds: 1 });
+});
+
+test("a pause for breath among a request's samples doesn't split it", async () => {
+  let now = 0;
+  const slowClock = vi.spyOn(performance, "now").mockImplementation(() => (now += 2));
+  onTestFinished(() => slowClock.mockRestore());
+  const source = `${PROMPTS} topology via(x) { next(x) }
+    topology main() { 1 | generate(via(it), n: 40) }`;
+  const { stats } = await runSource(source, { reply: () => "2" });
+  expect(stats).toMatchObject({ calls: 40, requests: 1 });
 });

@@ -5,6 +5,7 @@ import type { Site } from "../../protocol/sites.js";
 import type { JsonRecord } from "../../protocol/values.js";
 import { compareTexts } from "../../protocol/text.js";
 import type { Model } from "../model.js";
+import { nextTick } from "../run/activity.js";
 import type { Run } from "../run/run.js";
 
 interface Errand {
@@ -34,20 +35,25 @@ export class Dispatcher {
 
   /** All that is asked of one batch before the engine next waits goes together. */
   send(batch: string, describe: () => Errand, key: CallKey, number: number): Promise<Reply> {
-    if (!this.isDraining) void this.drain();
     const group = this.gathering.get(batch) ?? { errand: describe(), samples: [] };
     this.gathering.set(batch, group);
+    if (!this.isDraining) void this.drain();
     return new Promise((resolve, reject) => group.samples.push({ key, number, resolve, reject }));
   }
 
   /** One at a time, so that the server works on the first while the rest are made ready. */
   private async drain(): Promise<void> {
     this.isDraining = true;
-    await branchesSettle();
-    for (const [batch, group] of this.gathering) {
-      this.gathering.delete(batch);
-      this.dispatch(group);
+    while (this.gathering.size > 0) {
       await branchesSettle();
+      const groups = [...this.gathering];
+      // Some samples of these groups may be among the branches that have stopped for breath.
+      if (this.run.activity.isBreathing) await nextTick().then(branchesSettle);
+      for (const [batch, group] of groups) {
+        this.gathering.delete(batch);
+        this.dispatch(group);
+        await branchesSettle();
+      }
     }
     this.isDraining = false;
   }

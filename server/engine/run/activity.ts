@@ -26,6 +26,10 @@ export class Activity {
 
   constructor(private readonly onIdle: () => void) {}
 
+  get isBreathing(): boolean {
+    return this.breath !== undefined;
+  }
+
   /** Waits for the outside world. Once the run has ended, the caller is never woken. */
   async waitFor<T>(outside: Promise<T>): Promise<T> {
     this.waits += 1;
