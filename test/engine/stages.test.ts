@@ -115,6 +115,11 @@ describe("topologies", () => {
   });
 });
 
+test("a const may stand at the end of a long line of others", async () => {
+  const line = Array.from({ length: 2000 }, (_, at) => `const c${at + 1} = c${at} + 1`);
+  expect((await run("c2000", {}, `const c0 = 0\n${line.join("\n")}`)).values).toEqual([2000]);
+});
+
 describe("each(after:)", () => {
   const plan = (tasks) =>
     run(`${JSON.stringify(tasks)} | branch(it)

@@ -44,7 +44,9 @@ function startGlobal(definition: Declared, reader: Context): Binding {
 
   const { declaration, module } = definition;
   const own = { ...reader, scope: Scope.of(module), trail: new Trail(START), work: undefined };
-  return Binding.start(own, (context) => {
+  return Binding.start(own, async (context) => {
+    // Unwinds the stack, which a long line of consts that read one another would overflow.
+    await undefined;
     if (declaration.kind === "model") return evaluate(declaration.options, context);
     if ("value" in declaration && declaration.value) return evaluate(declaration.value, context);
     throw new LocalFailure(`The input "${declaration.name.text}" was given no value.`);
