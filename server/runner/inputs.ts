@@ -6,6 +6,7 @@ import { fits, mismatch, showType, type Type } from "../language/types.js";
 import { excerpt, messageOf } from "../protocol/text.js";
 import type { Json } from "../protocol/values.js";
 import { readImage } from "./images.js";
+import { strictJson } from "./lenient-json.js";
 import { readText } from "./read-text.js";
 
 /**
@@ -42,7 +43,7 @@ function parseValue(text: string, type: Type, folder?: string): Json {
   let json: Json | undefined;
   let syntaxProblem = "";
   try {
-    json = JSON.parse(fits(text, type) ? text : strictJson(text)) as Json;
+    json = JSON.parse(fits(text, type) ? text : strictJson(unfenced(text))) as Json;
   } catch (error) {
     syntaxProblem = excerpt(messageOf(error), 120);
   }
@@ -57,15 +58,8 @@ function parseValue(text: string, type: Type, folder?: string): Json {
   throw new UsageError(`expected ${showType(type)}, but found ${found}. ${advice}`.trimEnd());
 }
 
-/** Takes out what people leave in JSON and has only one reading: a fence, comments, last commas. */
-function strictJson(text: string): string {
-  const unfenced = /^\s*```\w*\n(.*)\n```\s*$/s.exec(text)?.[1] ?? text;
-  return withoutOutsideStrings(withoutOutsideStrings(unfenced, /\/\/.*/), /,(?=\s*[\]}])/);
-}
-
-function withoutOutsideStrings(json: string, unwanted: RegExp): string {
-  const string = /("[^"\\]*(?:\\.[^"\\]*)*"?)/;
-  return json.replace(new RegExp(`${string.source}|${unwanted.source}`, "g"), "$1");
+function unfenced(text: string): string {
+  return /^\s*```\w*\n(.*)\n```\s*$/s.exec(text)?.[1] ?? text;
 }
 
 /** `["@a.png", "@b.png"]` for a list of images, and likewise in records. */

@@ -3,6 +3,7 @@ import { UsageError } from "../../engine/errors.js";
 import { positionFinder } from "../../language/lines.js";
 import { messageOf } from "../../protocol/text.js";
 import { isRecord, type Json, type JsonRecord } from "../../protocol/values.js";
+import { replaceOutsideStrings, strictJson } from "../../runner/lenient-json.js";
 import { matchesOf, type Table } from "./data-set.js";
 import { tableIn } from "./grid.js";
 
@@ -11,11 +12,11 @@ interface Item {
   value: Json;
 }
 
-const STRING_OR_NOISE =
-  /("[^"\\\n]*(?:\\.[^"\\\n]*)*")|\/\/.*|,(?=\s*[\]}])|-?\b(?:NaN|Infinity)\b/g;
+/** As Python writes them. Each is a missing value. */
+const NOT_NUMBERS = /-?\b(?:NaN|Infinity)\b/;
 
 export function readJson(whole: string, wanted: string[]): Table {
-  const text = withoutNoise(whole);
+  const text = replaceOutsideStrings(strictJson(whole), NOT_NUMBERS, "null");
   const document = parse(text);
   if ("value" in document) return tableOf(itemsIn(document.value, wanted), wanted);
 
@@ -34,14 +35,6 @@ export function readJson(whole: string, wanted: string[]): Table {
     return { where, value: item.value };
   });
   return tableOf(items, wanted);
-}
-
-/** Comments and trailing commas go, and Python's NaN is a missing value. Nothing is guessed. */
-function withoutNoise(text: string): string {
-  return text.replace(
-    STRING_OR_NOISE,
-    (noise, string?: string) => string ?? (/^[/,]/.test(noise) ? "" : "null"),
-  );
 }
 
 function parse(text: string): { value: Json } | { error: string } {

@@ -53,6 +53,7 @@ describe("the same rows, however they were saved", () => {
     ["JSON", JSON.stringify(ROWS), "data.json"],
     ["JSON in a wrapper, with a comment", `// rows\n{"data": [${LINES},]}`, "data.json"],
     ["JSON with numbers as text", JSON.stringify(ROWS).replace("1234.5", '"1234.5"'), "data.json"],
+    ["JSON with a comment after its last comma", `[${LINES}, // the end\n]`, "data.json"],
     ["JSON Lines", `${LINES.join("\n\n")}\n`, "data.JSONL"],
     ["JSON Lines under the wrong name", LINES.join("\n"), "data.json"],
   ])("%s", async (_, content, data = "data.csv") => {
