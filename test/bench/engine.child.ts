@@ -31,11 +31,11 @@ async function thicket(shape, folder) {
   };
 }
 
-const { engine, shape, size } = childSettings();
+const { engine, shape, size, warmUps } = childSettings();
 await withScratch(async (folder) => {
   const peer = engine === "peer" && (await import("./support/langgraph.js"));
   const run = peer ? peer.countingGraph(shape) : await thicket(shape, folder);
-  for (let warmUp = 0; warmUp < 3; warmUp++) await run(1000);
+  for (let warmUp = 0; warmUp < warmUps; warmUp++) await run(1000);
   const { value, ms } = await timed(() => run(size));
   assert.equal(value, size);
   process.send({ ms, megabytes: process.resourceUsage().maxRSS / 1024 });
