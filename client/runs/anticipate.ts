@@ -5,8 +5,8 @@ import type { Services } from "../services.js";
 /** Someone who opens or edits a source will probably run it. */
 export function anticipateRuns({ language, live }: Services): vscode.Disposable {
   async function anticipate(document: vscode.TextDocument | undefined): Promise<void> {
-    if (document?.uri.scheme !== "file" || !isSource(document) || !vscode.workspace.isTrusted)
-      return;
+    if (!vscode.workspace.isTrusted) return;
+    if (document?.uri.scheme !== "file" || !isSource(document)) return;
     // Diagnostics come first, and neither they nor this may slow activation.
     await new Promise(setImmediate);
     await language.start();

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { filesUnder, IDEAS, modelServer, project, valuesOf } from "./project.js";
 
@@ -17,6 +18,24 @@ test("an unchanged rerun makes no request", async () => {
   expect(requests).toEqual([]);
   expect(second.result).toEqual(first.result);
   expect(second.stats).toMatchObject({ calls: 6, cached: 6, requests: 0, tokens: 0 });
+});
+
+test("a reply is in the store before a function sees it", async () => {
+  const { settings } = await modelServer({ reply: ({ sample }) => `reply-${sample}` });
+  const { run, write, spec } = project({
+    "main.tot": `use { isKept } from "./kept.ts"
+      prompt say() "Speak."
+      topology main() { 1 | generate(say(), n: 3) | generate(isKept(it)) }`,
+  });
+  write(
+    "kept.ts",
+    `import { readdirSync, readFileSync } from "node:fs";
+    const folder = ${JSON.stringify(join(spec.store, "samples"))};
+    const segments = () => readdirSync(folder).filter((name) => name.endsWith(".jsonl"));
+    export const isKept = (text) =>
+      segments().some((name) => readFileSync(folder + "/" + name, "utf8").includes(text));`,
+  );
+  expect(valuesOf(await run(settings))).toEqual([true, true, true]);
 });
 
 test("rewording the last prompt repays only that stage", async () => {

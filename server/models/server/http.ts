@@ -20,7 +20,8 @@ export async function send(
   headers: Record<string, string>,
 ): Promise<Sent> {
   const start = url.startsWith("https:") ? (await import("node:https")).request : request;
-  const left = deferred<void>();
+  const left = deferred<undefined>();
+  const hasLeft = () => left.resolve(undefined);
   const outcome = new Promise<IncomingMessage>((resolve, reject) => {
     signal?.throwIfAborted();
     const outgoing = start(url, { method, headers }, resolve);
@@ -31,10 +32,9 @@ export async function send(
     });
     signal?.addEventListener("abort", () => outgoing.destroy(), { once: true });
     if (!outgoing.reusedSocket) limitTimeToConnect(outgoing);
-    outgoing.end(body ?? undefined, left.resolve);
+    outgoing.end(body ?? undefined, hasLeft);
   });
   // A server may answer before it has read the whole request.
-  const hasLeft = () => left.resolve();
   outcome.then(hasLeft, hasLeft);
   await left.promise;
   return { outcome };
