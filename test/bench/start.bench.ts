@@ -44,13 +44,12 @@ export async function measure() {
   const [small, large] = [join(scratch, "small"), join(scratch, "large")];
   let seed = 0;
 
-  const toFirstRequest = (runOnce) =>
-    median(async () => {
-      server.requests.length = 0;
-      const startedAt = performance.now();
-      await runOnce(++seed);
-      return server.requests[0].startedAt - startedAt;
-    });
+  async function toFirstRequest(runOnce) {
+    server.requests.length = 0;
+    const startedAt = performance.now();
+    await runOnce(++seed);
+    return server.requests[0].startedAt - startedAt;
+  }
   const byCommand = (store) => (seed) =>
     node(
       "dist/cli.js",
@@ -75,10 +74,14 @@ export async function measure() {
   try {
     const bare = await median(() => timeToEnd("-e", ""));
     const check = await median(() => timeToEnd("dist/cli.js", "check", EXAMPLE));
-    const editor = await toFirstRequest(asTheEditorDoes);
-    const command = await toFirstRequest(byCommand(small));
+    const editor = await median(() => toFirstRequest(asTheEditorDoes));
+    const command = await median(() => toFirstRequest(byCommand(small)));
     fill(large);
-    const withStore = await toFirstRequest(byCommand(large));
+    // In pairs, as the machine's speed drifts.
+    const slowdown = await median(
+      async () =>
+        (await toFirstRequest(byCommand(large))) / (await toFirstRequest(byCommand(small))),
+    );
     const under = (limit, work, ms) => ({
       work,
       measured: `${ms.toFixed(0)} ms (${(ms / bare).toFixed(1)} x an empty Node process)`,
@@ -91,9 +94,9 @@ export async function measure() {
       under(300, "`thicket run` to first request", command),
       {
         work: `The same with ${STORED_SAMPLES.toLocaleString("en-US")} samples in the store`,
-        measured: `${(withStore / command).toFixed(2)} x`,
+        measured: `${slowdown.toFixed(2)} x`,
         target: "within 1.1 x",
-        met: withStore < command * 1.1,
+        met: slowdown < 1.1,
       },
     ];
   } finally {
