@@ -90,10 +90,16 @@ function actionsOn(page) {
 
   /** Rests the mouse on the first `word` of the line that holds `lineText`; gives the hover. */
   async function hover(lineText, word) {
-    await page.mouse.move(0, 0);
-    await lineWith(lineText).getByText(word).first().hover();
     const shown = page.locator(".monaco-hover:visible").first();
-    await shown.waitFor();
+    // The workbench can miss a single move while it redraws, as after a change of theme.
+    await vi.waitFor(
+      async () => {
+        await page.mouse.move(0, 0);
+        await lineWith(lineText).getByText(word).first().hover();
+        await shown.waitFor({ timeout: 5000 });
+      },
+      { timeout: 30_000 },
+    );
     return shown;
   }
 
