@@ -31,11 +31,6 @@ export class Client extends OpenAI {
     this.ownHeaders = headersFor(address);
   }
 
-  /** What really came of one of the client's requests. */
-  async outcomeOf(request: { asResponse(): Promise<unknown> }): Promise<IncomingMessage> {
-    return ((await request.asResponse()) as Exchange).outcome;
-  }
-
   /** Leaves out the client's headers, which it fills from OPENAI_* for any host. */
   override async buildRequest({ method, path, body, signal }: Options): Promise<Built> {
     const req = { method, signal, body: body ? JSON.stringify(body) : undefined };
@@ -48,6 +43,15 @@ export class Client extends OpenAI {
     const exchange: Exchange = { ok: true, headers: new Map(), outcome };
     return exchange as unknown as Response;
   }
+}
+
+export interface ClientCall {
+  asResponse(): Promise<unknown>;
+}
+
+/** What really came of one of the client's requests. */
+export async function outcomeOf(call: ClientCall): Promise<IncomingMessage> {
+  return ((await call.asResponse()) as Exchange).outcome;
 }
 
 function headersFor({ provider, key }: Address): Record<string, string> {

@@ -1,12 +1,10 @@
 // The two things that are asked of a server, and what its answers to them hold.
-import type { IncomingMessage } from "node:http";
 import OpenAI from "openai";
 import { Stream } from "openai/streaming";
-import { LocalFailure } from "../../engine/errors.js";
 import { excerpt, messageOf } from "../../protocol/text.js";
 import { isRecord, type Json, type JsonRecord } from "../../protocol/values.js";
 import type { Address } from "./address.js";
-import { Client } from "./client.js";
+import { Client, outcomeOf, type ClientCall } from "./client.js";
 import { Complaint, complaintIn } from "./complaint.js";
 import { Body } from "./http.js";
 import { hideKey } from "./secrecy.js";
@@ -21,24 +19,18 @@ export class Connection {
 
   async listModels(signal: AbortSignal): Promise<Json> {
     try {
-      const body = await bodyOf(await this.client.outcomeOf(this.client.models.list({ signal })));
+      const body = await bodyOf(this.client.models.list({ signal }));
       return parseBody(await body.text());
     } catch (error) {
       throw this.explain(error);
     }
   }
 
-  /** Hands on the events of a completion. A server that doesn't stream gives one, with it all. */
-  async complete(
-    request: JsonRecord,
-    controller: AbortController,
-    onEvent: (event: JsonRecord) => void,
-  ): Promise<void> {
+  /** The events of a completion. A server that doesn't stream gives one, which holds it all. */
+  async *complete(request: JsonRecord, controller: AbortController): AsyncGenerator<JsonRecord> {
     try {
       const options = { body: request, signal: controller.signal };
-      const body = await bodyOf(
-        await this.client.outcomeOf(this.client.post("/chat/completions", options)),
-      );
+      const body = await bodyOf(this.client.post("/chat/completions", options));
       // All that the client needs of a response is a body to iterate.
       const events = body.isStream
         ? Stream.fromSSEResponse<Json>({ body } as unknown as Response, controller, this.client)
@@ -47,10 +39,10 @@ export class Connection {
         body.markEndOfEvent();
         const failure = complaintIn(event);
         if (failure) throw new Complaint(failure);
-        if (isRecord(event)) onEvent(event);
+        if (isRecord(event)) yield event;
       }
     } catch (error) {
-      throw error instanceof LocalFailure ? error : this.explain(error);
+      throw this.explain(error);
     }
   }
 
@@ -61,7 +53,8 @@ export class Connection {
 }
 
 /** Of a success. Anything else is thrown as a complaint. */
-async function bodyOf(incoming: IncomingMessage): Promise<Body> {
+async function bodyOf(call: ClientCall): Promise<Body> {
+  const incoming = await outcomeOf(call);
   const { statusCode = 0, statusMessage = "", headers } = incoming;
   if (statusCode < 300) return Body.of(incoming);
 

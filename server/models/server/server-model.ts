@@ -93,10 +93,10 @@ export class ServerModel implements Model {
     const watchdog = new Watchdog(address.title, batch.onNotice, () => controller.abort());
     let failure: unknown;
     try {
-      await connection.complete(body, controller, (event) => {
+      for await (const event of connection.complete(body, controller)) {
         if (completion.add(event)) watchdog.feed();
         if (completion.isOversize) throw new LocalFailure(`${address.title} sent too much.`);
-      });
+      }
     } catch (error) {
       failure = error;
     }
