@@ -70,7 +70,13 @@ export function createModels(settings: ModelSettings, editorModels?: EditorModel
 }
 
 /** A process with time to spare may call this ahead of need. */
-export function loadServerCode() {
+export function prepareForServers(): void {
+  void loadServerCode();
+  // The client needs Node's own HTTP classes for its log, which take as long again to load.
+  void Headers;
+}
+
+function loadServerCode() {
   return Promise.all([import("./server/endpoint.js"), import("./server/server-model.js")]);
 }
 

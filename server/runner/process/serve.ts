@@ -1,7 +1,7 @@
 // The child's side of a run's process: it serves one run, or one file's tests, and exits.
 import type { Debugger } from "../../engine/debugger.js";
 import { UsageError } from "../../engine/errors.js";
-import { loadServerCode } from "../../models/models.js";
+import { prepareForServers } from "../../models/models.js";
 import type { CallKey } from "../../protocol/events.js";
 import type { FromRunProcess, RunSpec, ToRunProcess } from "../../protocol/run-messages.js";
 import { bundleUserCode } from "../code/user-code.js";
@@ -104,7 +104,7 @@ export function serveRuns<
 function prepare(file: string, isSpare = false): void {
   if (isSpare) {
     dieWithParent();
-    void loadServerCode();
+    prepareForServers();
   }
   try {
     const program = checkFile(file);
